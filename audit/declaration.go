@@ -73,11 +73,11 @@ func (p *Pass) Writers(state *State) []tfcode.Claim {
 }
 
 // BlocksIn is the addresses, without keys, of the managed resources.
-func BlocksIn(resources []tfstate.Resource) map[string]bool {
+func BlocksIn(resources tfstate.Resources) map[string]bool {
 	addresses := map[string]bool{}
-	for i := range resources {
-		if !resources[i].Data {
-			addresses[resources[i].Config()] = true
+	for r := range resources.All() {
+		if !r.Data {
+			addresses[r.Config()] = true
 		}
 	}
 	return addresses

@@ -6,7 +6,6 @@ import (
 	"stateaudit/backends"
 	"stateaudit/backends/cloud"
 	"stateaudit/backends/tfstate"
-	"stateaudit/backends/value"
 )
 
 // Cloud is the states' resources joined with the live inventories.
@@ -21,23 +20,14 @@ type Cloud struct {
 	Driftignore cloud.Driftignore
 }
 
-// Live is cloud.Match.Live for whichever cloud holds the resource. It finds
-// nothing of a state that changed while the cloud was read.
-func (c *Cloud) Live(state string, address tfstate.Address) (attributes value.Value, found bool) {
+// Find is a resource, and the match of whichever cloud can say something of it. Both are nil if none can.
+func (c *Cloud) Find(state string, address tfstate.Address) (*cloud.Match, *cloud.Managed) {
 	for _, match := range c.Matches {
-		if attributes, found = match.Live(state, address); found && !c.Moving[state] {
-			return attributes, true
+		if r := match.Find(state, address); r != nil {
+			return match, r
 		}
 	}
-	return value.Value{}, false
-}
-
-// Comparable is cloud.Match.Comparable for whichever cloud holds the resource.
-func (c *Cloud) Comparable(state string, address tfstate.Address, attribute string, v value.Value) value.Value {
-	for _, match := range c.Matches {
-		v = match.Comparable(state, address, attribute, v)
-	}
-	return v
+	return nil, nil
 }
 
 // Declares looks up in the code whether a resource sets an attribute.

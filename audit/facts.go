@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"stateaudit/backends"
+	"stateaudit/backends/cloud"
 	"stateaudit/backends/tfcode"
 	"stateaudit/backends/tfstate"
 	"stateaudit/backends/tfstate/mask"
@@ -112,7 +113,8 @@ const (
 // State is the current version of a state, reduced to what the rules need.
 type State struct {
 	Place
-	tfstate.State
+	tfstate.Summary
+	Kept
 	Status  Status
 	Object  backends.Object
 	MD5     string // of its bytes, where a digest may need it
@@ -120,6 +122,14 @@ type State struct {
 	History History
 	// StillOwned, if the state changed after it was read, is what it then Owned.
 	StillOwned map[string]bool
+}
+
+// Kept is what is kept of a state's instances.
+type Kept struct {
+	// Resources have only the attributes that some rule selects.
+	Resources tfstate.Resources
+	// Holdings are those of them that each compared cloud manages, by its name.
+	Holdings map[string]*cloud.Holdings
 }
 
 // Unread reports whether the state's content is unknown. No finding may rest on what it seems to lack.

@@ -76,8 +76,7 @@ func (s Search) In(facts *Facts, report *Report) *Found {
 		if !state.Unread() {
 			found.States++
 		}
-		for i := range state.Resources {
-			r := &state.Resources[i]
+		for r := range state.Resources.All() {
 			parts := s.parts(facts.Mask, nil, facts.Mask.Value(r.Attributes))
 			owns := !r.Data && (s.is(r.String()) || slices.ContainsFunc(parts, s.names))
 			found.Matches = append(found.Matches, Hit{state.URI, r.String(), owns, parts})

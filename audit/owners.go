@@ -1,11 +1,11 @@
 package audit
 
 import (
-	"hash/maphash"
 	"regexp"
 	"strings"
 
 	"stateaudit/backends/cloud"
+	"stateaudit/backends/packed"
 	"stateaudit/backends/tfstate"
 )
 
@@ -30,26 +30,26 @@ func Owned(r *tfstate.Resource) string {
 
 // SharedObjects lists the owners of each object that has several, and counts the objects of each state.
 func SharedObjects(states []*State) (shared [][]Owner, owned map[*State]int) {
-	// A million names are too many to keep, so the first owner of each is found by a hash.
-	seed, first, index := maphash.MakeSeed(), map[uint64]Owner{}, map[string]int{}
-	owned = map[*State]int{}
-	for _, state := range states {
-		for i := range state.Resources {
-			this := Owner{state, &state.Resources[i]}
+	type position struct{ state, resource int32 }
+	var first packed.Index[string, position]
+	index, owned := map[string]int{}, map[*State]int{}
+	for i, state := range states {
+		for j, record := range state.Resources {
+			this := Owner{state, record.Unpack()}
 			key := Owned(this.Resource)
 			if key == "" || state.StillOwned != nil && !state.StillOwned[key] {
 				continue
 			}
 			owned[state]++
-			hash := maphash.String(seed, key)
-			earlier, taken := first[hash]
+			earlier, taken := first.First(key)
 			switch at, known := index[key]; {
 			case !taken:
-				first[hash] = this
+				first.Add(key, position{int32(i), int32(j)})
 			case known:
 				shared[at] = append(shared[at], this)
-			case Owned(earlier.Resource) == key && !joining.MatchString(this.Type):
-				index[key], shared = len(shared), append(shared, []Owner{earlier, this})
+			case !joining.MatchString(this.Type):
+				other := states[earlier.state]
+				index[key], shared = len(shared), append(shared, []Owner{{other, other.Resources[earlier.resource].Unpack()}, this})
 			}
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"sync"
 	"syscall"
 
 	"stateaudit/audit"
@@ -27,51 +26,21 @@ type Cloud struct {
 	// Named has it read even if no state holds a resource of it.
 	Named  bool
 	Scopes []string
-
-	// barred says why nothing of it can be read, if that is so. It finds out when first asked.
-	barred func() []cloud.Failure
 }
 
-func (p Cloud) request(sources []*source, resources []*cloud.Managed) cloud.Request {
-	request := cloud.RequestFor(resources)
-	request.Named, request.Scopes = p.Named, p.Scopes
-	for _, src := range sources {
-		if src.Endpoint != "" {
-			request.ForeignStores = append(request.ForeignStores, src.Kind)
-		}
-	}
-	return request
-}
-
-// prepareProbes contacts nothing. The sources must be connected.
-func (c *collector) prepareProbes(ctx context.Context, sources []*source) {
-	c.Clouds = slices.Clone(c.Clouds)
-	for i, provider := range c.Clouds {
-		request := provider.request(sources, nil)
-		c.Clouds[i].barred = sync.OnceValue(func() []cloud.Failure {
-			if prober, ok := provider.Provider.(cloud.Prober); ok {
-				return prober.OutOfReach(ctx, request)
+// hold adds a resource to the holdings of the cloud that manages it, if that is compared.
+func (clouds Clouds) hold(kept *audit.Kept, r *tfstate.Resource) {
+	for _, provider := range clouds {
+		if catalog := provider.Catalog(); catalog.Manages(r) {
+			if kept.Holdings == nil {
+				kept.Holdings = map[string]*cloud.Holdings{}
 			}
-			return nil
-		})
-	}
-}
-
-// cloudAttributes names the attributes of a resource that the comparison with the cloud reads.
-func (c *collector) cloudAttributes(r *tfstate.Resource) []string {
-	if !c.needs.Any(audit.NeedCloud) {
-		return nil
-	}
-	for _, provider := range c.Clouds {
-		switch catalog := provider.Catalog(); {
-		case !catalog.Manages(r):
-		case provider.barred() != nil:
-			return cloud.AccountAttributes
-		default:
-			return catalog.Reads(r)
+			if kept.Holdings[catalog.Name] == nil {
+				kept.Holdings[catalog.Name] = catalog.NewHoldings()
+			}
+			kept.Holdings[catalog.Name].Add(r)
 		}
 	}
-	return nil
 }
 
 // readCloud runs once all states are read. If one changes while the cloud is
@@ -105,30 +74,29 @@ func (c *collector) readCloud(ctx context.Context, sources []*source) error {
 }
 
 func (c *collector) compare(ctx context.Context, sources []*source, states map[string]*audit.State) (matches []*cloud.Match, err error) {
-	uris := slices.DeleteFunc(slices.Sorted(maps.Keys(states)), func(uri string) bool { return states[uri].Backup() })
+	var foreignStores []backends.Kind
+	for _, src := range sources {
+		if src.Endpoint != "" {
+			foreignStores = append(foreignStores, src.Kind)
+		}
+	}
 	for _, provider := range c.Clouds {
-		catalog := provider.Catalog()
-		manages := func(uri string) bool {
-			return slices.ContainsFunc(states[uri].Resources, func(r tfstate.Resource) bool { return catalog.Manages(&r) })
-		}
-		if !provider.Named && !slices.ContainsFunc(uris, manages) {
-			continue
-		}
-		inventory, claim := cloud.Inventory{Failures: provider.barred()}, catalog.Claim
-		if inventory.Failures != nil {
-			claim = catalog.Locate
-		}
-		var resources []*cloud.Managed
-		for _, uri := range uris {
-			resources = append(resources, claim(uri, states[uri].Object.Modified, states[uri].Resources)...)
-		}
-		if inventory.Failures == nil {
-			if inventory, err = provider.Read(ctx, provider.request(sources, resources)); err != nil {
-				return nil, err
+		catalog, request := provider.Catalog(), cloud.Request{Named: provider.Named, Scopes: provider.Scopes, ForeignStores: foreignStores}
+		for _, uri := range slices.Sorted(maps.Keys(states)) {
+			if holdings := states[uri].Holdings[catalog.Name]; holdings != nil && !states[uri].Backup() {
+				holdings.State, holdings.Written = uri, states[uri].Object.Modified
+				request.States = append(request.States, holdings)
 			}
 		}
+		if !request.Named && len(request.States) == 0 {
+			continue
+		}
+		inventory, err := provider.Read(ctx, request)
+		if err != nil {
+			return nil, err
+		}
 		c.prepare(&inventory, sources)
-		matches = append(matches, cloud.Join(catalog, &inventory, resources, c.facts.Declares()))
+		matches = append(matches, cloud.Join(catalog, &inventory, request.States, c.facts.Declares()))
 	}
 	return matches, nil
 }
@@ -147,13 +115,12 @@ func (c *collector) prepare(inventory *cloud.Inventory, sources []*source) {
 			backend[[2]string{"aws_dynamodb_table", path.Base(table)}] = true
 		}
 	}
-	for i := range inventory.Objects {
-		o := &inventory.Objects[i]
+	inventory.Objects.Edit(func(o *cloud.Object) {
 		c.facts.Mask.Attributes(o.Type, &o.Attributes, nil)
 		if backend[[2]string{o.Type, path.Base(o.Name)}] {
 			o.Origin, o.Reason = cloud.Controlled, "part of the backend of the audited states"
 		}
-	}
+	})
 }
 
 var bucketTypes = map[backends.Kind]string{backends.S3: "aws_s3_bucket", backends.GCS: "google_storage_bucket"}
@@ -179,11 +146,9 @@ func (c *collector) lookAgain(ctx context.Context, sources []*source, states map
 			}
 			object.Version = ""
 			state := &audit.State{Place: c.facts.PlaceOf(at)}
-			options := c.stateOptions()
-			options.Keep = func(r *tfstate.Resource) bool { return c.reduce(state, r) }
-			switch read, err := Download(ctx, src.store, object, Reading{Options: options, Sniff: true}); {
+			switch read, err := Download(ctx, src.store, object, Reading{Options: c.stateOptions(), Sniff: true, Reduce: c.reducer(state)}); {
 			case err == nil:
-				state.State, state.Object = *read.State, object
+				state.Summary, state.Kept, state.Object = read.State.Summary, read.Kept, object
 				states[state.URI], changed = state, append(changed, state.URI)
 			case states[state.URI] != nil:
 				moving[state.URI] = true

@@ -2,6 +2,11 @@ package collect_test
 
 import (
 	"context"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"stateaudit/audit"
@@ -9,49 +14,48 @@ import (
 	"stateaudit/backends/cloud"
 	"stateaudit/backends/tfstate"
 	"stateaudit/backends/value"
+	"stateaudit/internal/fake"
 )
 
-// probed is a cloud that knows one type, and counts its readings.
-type probed struct {
-	failures []cloud.Failure
-	reads    int
-}
+// emptyCloud knows one type, and holds nothing.
+type emptyCloud struct{}
 
-func (*probed) Catalog() *cloud.Catalog {
-	claims := func(value.Value) []cloud.Claim { return []cloud.Claim{{Key: cloud.Key{Type: "x_disk", Name: "d"}}} }
+func (emptyCloud) Catalog() *cloud.Catalog {
 	return &cloud.Catalog{
-		Providers: []string{"x"}, Types: map[string]*cloud.Type{"x_disk": {Name: "x_disk", Claims: claims}},
+		Providers: []string{"x"}, Types: map[string]*cloud.Type{"x_disk": {Claims: func(value.Value) []cloud.Claim { return nil }}},
 		Place: func(*tfstate.Resource) cloud.Place { return cloud.Place{} },
 	}
 }
 
-func (p *probed) OutOfReach(context.Context, cloud.Request) []cloud.Failure { return p.failures }
-
-func (p *probed) Read(context.Context, cloud.Request) (cloud.Inventory, error) {
-	p.reads++
+func (emptyCloud) Read(context.Context, cloud.Request) (cloud.Inventory, error) {
 	return cloud.Inventory{}, nil
 }
 
-func TestNothingIsKeptForACloudOutOfReach(t *testing.T) {
-	startCloud(t).S3("b").Put("a.tfstate", []byte(`{"version":4,"serial":1,"lineage":"l","resources":[
-		{"mode":"managed","type":"x_disk","name":"d","provider":"provider.x","instances":[{"attributes":{"size":8}}]}]}`), then)
-	for _, c := range []struct {
-		failures    []cloud.Failure
-		size        string
-		reads, held int
-	}{
-		{nil, "8", 1, 1},
-		{[]cloud.Failure{{Reason: "no credentials"}}, "", 0, 0},
-	} {
-		provider, job := &probed{failures: c.failures}, statesJob(t, "s3://b")
-		job.Needs, job.Clouds = audit.NeedCloud, collect.Clouds{{Provider: provider}}
-		facts, err := collect.Collect(t.Context(), job)
-		if err != nil {
-			t.Fatal(err)
+func TestADownloadThatBrokeOffLeavesNoResourceBehind(t *testing.T) {
+	const disk = `{"mode":"managed","type":"x_disk","name":"d","provider":"provider.x","instances":[{"attributes":{"size":8}}]}`
+	state := []byte(`{"version":4,"serial":1,"lineage":"l","resources":[` + disk + "," + strings.Replace(disk, `"d"`, `"e"`, 1) + `]}`)
+	server := startCloud(t)
+	server.S3("b").Put("a.tfstate", state, then)
+	var downloads atomic.Int32
+	server.Hook(func(w http.ResponseWriter, r *fake.Request) bool {
+		if r.Op != "GetObject" || downloads.Add(1) > 1 {
+			return false
 		}
-		match, size := facts.Cloud.Matches[0], facts.States[0].Resources[0].Attributes.Get("size").Str()
-		if size != c.size || provider.reads != c.reads || len(match.Holds) != c.held || len(match.Resources) != 1 || len(match.Inventory.Failures) != len(c.failures) {
-			t.Errorf("with %v: size %q, %d readings, %+v", c.failures, size, provider.reads, match)
-		}
+		w.Header().Set("Content-Length", strconv.Itoa(len(state)))
+		_, _ = w.Write(state[:len(state)-20])
+		return true
+	})
+	job := statesJob(t, "s3://b")
+	job.Needs, job.Clouds = audit.NeedCloud, collect.Clouds{{Provider: emptyCloud{}}}
+	facts, err := collect.Collect(t.Context(), job)
+	if err != nil {
+		t.Fatal(err)
+	}
+	kept, held := facts.States[0].Resources, slices.Collect(facts.Cloud.Matches[0].Resources())
+	if downloads.Load() != 2 || len(kept) != 2 || len(held) != 2 {
+		t.Fatalf("%d downloads left %d resources, and %d for the cloud", downloads.Load(), len(kept), len(held))
+	}
+	if forRules, forCloud := kept[0].Unpack().Attributes.String(), held[0].Attributes.String(); forRules != "null" || forCloud != `{"size": 8}` {
+		t.Errorf("rules that select nothing get %s, and the cloud %s", forRules, forCloud)
 	}
 }

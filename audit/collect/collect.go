@@ -88,7 +88,6 @@ func Collect(ctx context.Context, job Job) (*audit.Facts, error) {
 		return nil, err
 	}
 	each(sources, func(src *source) { c.open(ctx, src) })
-	c.prepareProbes(ctx, sources)
 	var reading sync.WaitGroup
 	each(sources, func(src *source) { c.survey(ctx, src, &reading) })
 	slices.SortFunc(c.facts.Locks, byState)

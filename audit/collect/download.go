@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 
+	"stateaudit/audit"
 	"stateaudit/backends"
 	"stateaudit/backends/tfstate"
 )
@@ -22,11 +23,14 @@ type Reading struct {
 	tfstate.Options
 	Sniff bool // it may be anything: give up with tfstate.ErrNotState unless it starts like a state
 	Sum   bool // also work out its MD5
+	// Reduce, if set, takes each instance as it streams by.
+	Reduce func(*audit.Kept, *tfstate.Resource)
 }
 
 // Downloaded is a decoded state, and the version that it came from.
 type Downloaded struct {
 	State  *tfstate.State
+	Kept   audit.Kept // by Reading.Reduce
 	Object backends.Object
 	MD5    string
 }
@@ -53,6 +57,9 @@ func Download(ctx context.Context, store backends.Store, object backends.Object,
 			if body = buffered; !startsLikeState(buffered) {
 				return errForeign
 			}
+		}
+		if result.Kept = (audit.Kept{}); how.Reduce != nil { // an earlier attempt may have broken off
+			how.Each = func(r *tfstate.Resource) { how.Reduce(&result.Kept, r) }
 		}
 		result.State, err = tfstate.Read(body, how.Options)
 		if how.Sum && err == nil {

@@ -48,7 +48,12 @@ func keepFollowed(state *audit.State, address string) (held bool) {
 			}
 		}
 	}
-	return len(kept) > 0 || slices.ContainsFunc(state.Resources, func(r tfstate.Resource) bool { return isAt(&r, address) })
+	for r := range state.Resources.All() {
+		if isAt(r, address) {
+			return true
+		}
+	}
+	return len(kept) > 0
 }
 
 // isAt reports whether an address names the instance, its block or a module that holds it.

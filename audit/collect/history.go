@@ -23,24 +23,20 @@ type HistoryOptions struct {
 // maxFailures is how many downloads in a row may fail before the rest of a state's are given up.
 const maxFailures = 3
 
-// readHistory fills in state.History from src.versionsOf. It runs once the
-// current version is read, while that still has all its attributes, and reduces it.
-func (c *collector) readHistory(ctx context.Context, src *source, state *audit.State) {
+// readHistory fills in state.History from src.versionsOf. content is the current version, whole if there are others.
+func (c *collector) readHistory(ctx context.Context, src *source, state *audit.State, content *tfstate.State) {
 	listed := src.versionsOf(state.Location.Key)
 	state.History.Resource = c.History.Resource
 	if len(listed) == 0 {
 		return
 	}
 	r := &historyReader{collector: c, src: src, state: state, unread: map[unreadCause][]string{}}
-	current, end := r.version(listed[0], state.Status, &state.State), r.reach(listed)
+	current, end := r.version(listed[0], state.Status, content), r.reach(listed)
 	if end == 1 {
 		state.History.Versions = []*audit.Version{current}
 	} else {
-		r.walk = c.newWalk(state)
-		r.walk.add(current, new(state.State))
-	}
-	if len(listed) > 1 {
-		c.reduceAll(state) // the walk holds the whole of it, until it moves on
+		r.walk = c.newWalk(state, content)
+		r.walk.add(current, content)
 	}
 	r.read(ctx, listed[1:end])
 	if end < len(listed) && mayUndo(state.History.Versions, listed[end]) {

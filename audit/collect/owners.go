@@ -46,10 +46,7 @@ func (c *collector) ownedNow(ctx context.Context, store backends.Store, state *a
 		return nil, nil
 	} else if err == nil {
 		options := c.stateOptions()
-		options.Keep = func(r *tfstate.Resource) bool {
-			owned[audit.Owned(r)] = true
-			return false
-		}
+		options.Each = func(r *tfstate.Resource) { owned[audit.Owned(r)] = true }
 		_, err = Download(ctx, store, object, Reading{Options: options})
 	}
 	if errors.Is(err, backends.ErrNotFound) {

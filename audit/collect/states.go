@@ -72,33 +72,25 @@ func (c *collector) readState(ctx context.Context, src *source, object backends.
 	}
 	if object.Deleted {
 		state.Status = audit.StatusDeleted
-		c.readHistory(ctx, src, state)
+		c.readHistory(ctx, src, state, &tfstate.State{})
 		return state
 	}
-	options := c.stateOptions()
+	how := Reading{Options: c.stateOptions(), Sniff: !named, Sum: c.needs.Any(audit.NeedDigests) && src.Kind == backends.S3}
 	if len(versions) < 2 { // history compares whole versions; without it, reduce as we read
-		options.Keep = func(r *tfstate.Resource) bool { return c.reduce(state, r) }
+		how.Reduce = c.reducer(state)
 	}
-	read, err := Download(ctx, src.store, object, Reading{Options: options, Sniff: !named, Sum: c.needs.Any(audit.NeedDigests) && src.Kind == backends.S3})
+	read, err := Download(ctx, src.store, object, how)
 	if !c.settle(state, read, err, named) {
 		return nil
 	}
+	content, reduce := cmp.Or(read.State, &tfstate.State{}), c.reducer(state)
+	for i := range content.Resources {
+		reduce(&state.Kept, &content.Resources[i])
+	}
 	if c.needs.Any(audit.NeedHistory) {
-		c.readHistory(ctx, src, state)
+		c.readHistory(ctx, src, state, content)
 	}
-	state.Resources = slices.Clone(state.Resources) // without the room to grow
 	return state
-}
-
-// reduceAll reduces a state that was read whole, leaving the old slice as it was.
-func (c *collector) reduceAll(state *audit.State) {
-	all := state.Resources
-	state.Resources = nil
-	for _, r := range all {
-		if c.reduce(state, &r) {
-			state.Resources = append(state.Resources, r)
-		}
-	}
 }
 
 // stateOptions decodes no more of a state than the rules need, and keeps all of that.
@@ -113,28 +105,47 @@ func (c *collector) stateOptions() tfstate.Options {
 	return options
 }
 
-// reduce drops the attributes that no rule reads, and reports whether the instance is needed at all.
-func (c *collector) reduce(state *audit.State, r *tfstate.Resource) bool {
-	if c.needs.Any(audit.NeedBuckets) {
-		state.Homes.Note(r)
+// reducer packs what the rules and the clouds need of each instance of a state.
+func (c *collector) reducer(state *audit.State) func(*audit.Kept, *tfstate.Resource) {
+	return func(kept *audit.Kept, whole *tfstate.Resource) {
+		if c.needs.Any(audit.NeedBuckets) {
+			state.Homes.Note(whole)
+		}
+		if c.needs.Any(audit.NeedCloud) {
+			c.Clouds.hold(kept, whole)
+		}
+		r, names := *whole, c.selected(state, whole)
+		switch {
+		case len(names) == 0 && !c.needs.Any(audit.NeedResources|audit.NeedCloud):
+			return
+		case len(names) == 0:
+			r.Attributes, r.Types = value.Value{}, value.Value{}
+		default:
+			r.Attributes = only(r.Attributes, names)
+		}
+		kept.Resources.Add(r)
 	}
-	names := c.cloudAttributes(r)
+}
+
+// selected names the attributes of an instance that the rules read.
+func (c *collector) selected(state *audit.State, r *tfstate.Resource) (names []string) {
 	for _, selector := range c.selectors {
-		names = append(slices.Clip(names), selector(state, r)...)
+		names = append(names, selector(state, r)...)
 	}
-	switch {
-	case len(names) == 0:
-		r.Attributes, r.Types = value.Value{}, value.Value{}
-	case !slices.Contains(names, audit.AllAttributes):
-		r.Attributes = r.Attributes.Only(func(name string) bool { return slices.Contains(names, name) })
+	return names
+}
+
+func only(attributes value.Value, selected []string) value.Value {
+	if slices.Contains(selected, audit.AllAttributes) {
+		return attributes
 	}
-	return len(names) > 0 || c.needs.Any(audit.NeedResources|audit.NeedCloud)
+	return attributes.Only(func(name string) bool { return slices.Contains(selected, name) })
 }
 
 // settle gives a state its content and status, or reports false if the object proved to be none.
 func (c *collector) settle(state *audit.State, read Downloaded, err error, named bool) bool {
 	if read.State != nil {
-		state.State, state.Object, state.MD5 = *read.State, read.Object, read.MD5
+		state.Summary, state.Kept, state.Object, state.MD5 = read.State.Summary, read.Kept, read.Object, read.MD5
 	}
 	switch {
 	case err == nil && state.Empty(), errors.Is(err, tfstate.ErrBlank) && state.Object.Size == 0 && state.Location.Kind != backends.GCS:

@@ -35,18 +35,14 @@ type secretKey struct {
 	digest        value.Digest
 }
 
-func (c *collector) newWalk(state *audit.State) *walk {
+func (c *collector) newWalk(state *audit.State, current *tfstate.State) *walk {
 	w := &walk{history: &state.History}
 	if c.needs.Any(audit.NeedSecrets) {
 		w.secrets = map[secretKey]*audit.PastSecret{}
 	}
-	for i := range state.Resources {
-		r := &state.Resources[i]
-		var names []string
-		for _, selector := range c.selectors {
-			names = append(names, selector(state, r)...)
-		}
-		if len(names) > 0 && !r.Data {
+	for i := range current.Resources {
+		r := &current.Resources[i]
+		if names := c.selected(state, r); len(names) > 0 && !r.Data {
 			w.followed, w.trails = append(w.followed, *r), append(w.trails, trail{current: r.Address, names: names})
 		}
 	}
@@ -121,7 +117,7 @@ func (w *walk) follow(version *audit.Version, content *tfstate.State) {
 			continue
 		}
 		t := &w.trails[j]
-		before, after := t.selected(content.Resources[i].Attributes), t.selected(w.followed[j].Attributes)
+		before, after := only(content.Resources[i].Attributes, t.names), only(w.followed[j].Attributes, t.names)
 		if !value.Equal(before, after) {
 			if w.history.Edits == nil {
 				w.history.Edits = map[tfstate.Address][]audit.Edit{}
@@ -130,13 +126,6 @@ func (w *walk) follow(version *audit.Version, content *tfstate.State) {
 		}
 		w.followed[j], t.since = content.Resources[i], version
 	}
-}
-
-func (t *trail) selected(attributes value.Value) value.Value {
-	if slices.Contains(t.names, audit.AllAttributes) {
-		return attributes
-	}
-	return attributes.Only(func(name string) bool { return slices.Contains(t.names, name) })
 }
 
 func (w *walk) keepSecrets(version *audit.Version, content *tfstate.State) {

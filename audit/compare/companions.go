@@ -144,8 +144,8 @@ type setter struct {
 func CompanionsIn(states []*audit.State) Companions {
 	all := Companions{}
 	for _, state := range states {
-		for i := range state.Resources {
-			if r := &state.Resources[i]; !r.Data && !state.Backup() {
+		for r := range state.Resources.All() {
+			if !r.Data && !state.Backup() {
 				all.Add(r.Type, r.Attributes)
 				for _, edit := range state.History.Edits[r.Address] {
 					all.Add(r.Type, edit.Before)

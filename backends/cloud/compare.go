@@ -3,7 +3,6 @@ package cloud
 import (
 	"slices"
 
-	"stateaudit/backends/tfstate"
 	"stateaudit/backends/value"
 )
 
@@ -30,10 +29,10 @@ func (m *Match) Differences(h *Hold) []Difference {
 	if row == nil {
 		return nil
 	}
-	live := m.view(h, row, state)
+	live, delegated := m.view(h, row, state), m.delegations(h)
 	var all []Difference
 	for _, name := range row.Compared {
-		if state.Member(name) == nil || live.Member(name) == nil || m.delegated(h, name) {
+		if state.Member(name) == nil || live.Member(name) == nil || slices.Contains(delegated, name) {
 			continue
 		}
 		was, now := state.Get(name), live.Get(name)
@@ -47,7 +46,7 @@ func (m *Match) Differences(h *Hold) []Difference {
 			differences = []Difference{difference(path, was, now)}
 		}
 		for _, d := range differences {
-			if m.delegated(h, d.Path.String()) {
+			if slices.Contains(delegated, d.Path.String()) {
 				continue
 			}
 			if d.Volatile = slices.Contains(row.Volatile, d.Path.String()); h.Role == Inline {
@@ -66,10 +65,16 @@ func (m *Match) view(h *Hold, row *Type, state value.Value) value.Value {
 	return row.View(state, h.Object.Attributes)
 }
 
-func (m *Match) delegated(h *Hold, attribute string) bool {
-	return h.Role == Owns && slices.ContainsFunc(m.held[h.Object.Key], func(other *Hold) bool {
-		return other.Role == Configures && (other.Attribute == attribute || slices.Contains(other.By.Row.Compared, attribute))
-	})
+// delegations are the attributes and paths that a hold leaves to the resources that configure its object.
+func (m *Match) delegations(h *Hold) (paths []string) {
+	if h.Role != Owns {
+		return nil
+	}
+	for g := range m.settings.All(h.Object.Key) {
+		other := m.claims(m.locate(g.by))[g.claim]
+		paths = append(append(paths, other.Attribute), other.By.Row.Compared...)
+	}
+	return paths
 }
 
 func (t *Type) canonical(attribute string, v value.Value) value.Value {
@@ -174,61 +179,63 @@ func (m *Match) plain(v value.Value) value.Value {
 	return v
 }
 
-// Live is what the cloud holds for a state's resource, in Terraform's names and
+// Live is what the cloud holds for a resource, in Terraform's names and
 // shapes; an attribute that is absent was not read. Children that it lists
 // inline are there, but for those that other resources own. Pass any value to
 // be compared with one of these attributes through Comparable.
-func (m *Match) Live(state string, address tfstate.Address) (attributes value.Value, found bool) {
+func (m *Match) Live(r *Managed) (attributes value.Value, found bool) {
 	members := map[string]value.Value{}
-	for _, h := range m.holdsOf[ref{state, address}] {
-		switch {
-		case m.Lags(h):
-		case h.Role == Lists && m.objects[h.Parent] != nil && m.covered(h.Key) && !m.unread[h.Parent]:
-			found = true
-			elements := members[h.Attribute].Items
-			for _, child := range m.children[h.Parent] {
-				if h.lists(child) && !child.Element.Empty() && !m.foreign(child, h.By) {
-					elements = append(elements, child.Element)
-				}
-			}
-			members[h.Attribute] = value.OfList(elements...)
-		case h.Role != Lists && h.Role != Inline && h.Object != nil:
-			found = true
-			for _, member := range m.view(h, h.By.Row, h.By.Attributes).Items {
-				if slices.Contains(h.By.Row.Compared, member.Name) && h.By.Attributes.Member(member.Name) != nil && !m.delegated(h, member.Name) {
-					members[member.Name] = h.By.Row.canonical(member.Name, member)
-				}
+	for _, h := range r.Holds {
+		if h.Role == Inline || h.Object == nil || m.Lags(h) {
+			continue
+		}
+		found = true
+		delegated := m.delegations(h)
+		for _, member := range m.view(h, r.Row, r.Attributes).Items {
+			if slices.Contains(r.Row.Compared, member.Name) && r.Attributes.Member(member.Name) != nil && !slices.Contains(delegated, member.Name) {
+				members[member.Name] = r.Row.canonical(member.Name, member)
 			}
 		}
+	}
+	for _, h := range r.Lists {
+		if m.Lags(h) || m.object(h.Parent) == nil || !m.covered(h.Key) || m.unread[h.Parent] {
+			continue
+		}
+		found = true
+		elements := members[h.Attribute].Items
+		for _, child := range m.children(h.Parent) {
+			if h.list().has(child) && !child.Element.Empty() && !m.foreign(child, r) {
+				elements = append(elements, child.Element)
+			}
+		}
+		members[h.Attribute] = value.OfList(elements...)
 	}
 	return value.OfMap(members), found
 }
 
 // foreign reports whether a child is another resource's or controller's.
 func (m *Match) foreign(child *Object, to *Managed) bool {
-	held := m.held[child.Key]
-	if len(held) == 0 {
+	if _, held := m.held.First(child.Key); !held {
 		return child.Origin == Controlled || child.Origin == Implied
 	}
-	return !slices.ContainsFunc(held, func(h *Hold) bool { return h.By == to })
+	return !m.held.Any(child.Key, func(g grip) bool { return g.by == to.Ref })
 }
 
 // Comparable respells a resource's whole attribute, from its code or any version
 // of its state, as Live would give it: canonical, without the children that other
 // resources own, and with only the members of nested blocks that were read.
-func (m *Match) Comparable(state string, address tfstate.Address, attribute string, v value.Value) value.Value {
-	holds := m.holdsOf[ref{state, address}]
-	if len(holds) == 0 {
+func (m *Match) Comparable(r *Managed, attribute string, v value.Value) value.Value {
+	if len(r.Holds)+len(r.Lists) == 0 {
 		return v
 	}
-	v = holds[0].By.Row.canonical(attribute, v)
+	v = r.Row.canonical(attribute, v)
 	others := map[value.Digest]bool{}
-	for _, h := range holds {
-		if h.Role != Lists || h.Attribute != attribute {
+	for _, h := range r.Lists {
+		if h.Attribute != attribute {
 			continue
 		}
-		for _, child := range m.children[h.Parent] {
-			if h.lists(child) && m.foreign(child, h.By) {
+		for _, child := range m.children(h.Parent) {
+			if h.list().has(child) && m.foreign(child, r) {
 				others[child.Element.Digest()] = true
 			}
 		}
@@ -236,7 +243,7 @@ func (m *Match) Comparable(state string, address tfstate.Address, attribute stri
 	if len(others) > 0 && v.Kind == value.List {
 		v.Items = slices.DeleteFunc(slices.Clone(v.Items), func(item value.Value) bool { return others[item.Digest()] })
 	}
-	live, _ := m.Live(state, address)
+	live, _ := m.Live(r)
 	if v = Project(v, live.Get(attribute)); value.Equal(m.plain(v), m.plain(live.Get(attribute))) && live.Member(attribute) != nil {
 		return live.Get(attribute)
 	}

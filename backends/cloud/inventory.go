@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"stateaudit/backends"
+	"stateaudit/backends/packed"
 	"stateaudit/backends/value"
 )
 
@@ -23,13 +24,6 @@ type Provider interface {
 	Read(ctx context.Context, request Request) (Inventory, error)
 }
 
-// Prober is a Provider that can tell early that nothing of its cloud can be read,
-// so that no attributes are kept for a comparison that will not happen.
-type Prober interface {
-	// OutOfReach gives the failures that Read would, or nil if it may get further. It needs no Places or claims.
-	OutOfReach(ctx context.Context, request Request) []Failure
-}
-
 // Request says what to read.
 type Request struct {
 	// Named is set when the user asked for this cloud, so that failing to reach it is a gap.
@@ -38,12 +32,8 @@ type Request struct {
 	Scopes []string
 	// ForeignStores are the kinds of store (s3, gcs) whose states lie at an endpoint that is not the cloud's own.
 	ForeignStores []backends.Kind
-	// Places are where the states' resources lie; the default for what to read.
-	Places []Place
-	// Claimed are the objects that the states hold, and their parents: those whose details matter.
-	Claimed []Key
-	// Owned are those of them that are resources in their own right.
-	Owned map[Key]bool
+	// States are what the states hold in this cloud.
+	States []*Holdings
 }
 
 // Global is the region of what lies in none, and of a Listing that covers all.
@@ -121,6 +111,20 @@ type Object struct {
 	ImportAs string `json:"import_as,omitzero"` // the resource type to import it as, if not its Type
 }
 
+// Objects is a list of them, at rest.
+type Objects = packed.List[Object, *Object]
+
+// Fields implements packed.Packable.
+func (o *Object) Fields(c *packed.Codec) {
+	c.Type(&o.Type)
+	c.Text(&o.Account, &o.Region, &o.Parent.Type, &o.Parent.Account, &o.Parent.Region, (*string)(&o.Origin), &o.Reason, &o.Doubt)
+	c.Text(&o.Exposure, &o.Unhealthy, &o.ImportAs, &o.Name, &o.ID, &o.ARN, &o.Label, &o.Parent.Name, &o.ImportID)
+	o.Attributes.Fields(c)
+	o.Element.Fields(c)
+	c.Flag(&o.Ended)
+	c.Time(&o.Created)
+}
+
 // Subject is what a report calls the object.
 func (o *Object) Subject() string { return cmp.Or(o.ID, o.Name) }
 
@@ -140,7 +144,7 @@ type Inventory struct {
 	Identities []string  `json:"identities,omitzero"` // who read it
 	Listings   []Listing `json:"listings"`
 	Failures   []Failure `json:"failures,omitzero"`
-	Objects    []Object  `json:"objects"`
+	Objects    Objects   `json:"objects"`
 
 	// Incidental are accounts that the user did not ask for. Unless a state holds
 	// something in one, it is no part of the estate, and nothing in it is unmanaged.
@@ -154,6 +158,18 @@ type Inventory struct {
 	Skipped map[string]int `json:"skipped,omitzero"`
 	// AsOf is set for an inventory that lags: changes after it may not show.
 	AsOf time.Time `json:"as_of,omitzero"`
+}
+
+// Unalias respells each slash-separated part of a text that is an alias.
+func (v *Inventory) Unalias(text string) string {
+	if len(v.Aliases) == 0 || !strings.Contains(text, "/") {
+		return text
+	}
+	parts := strings.Split(text, "/")
+	for i, part := range parts {
+		parts[i] = cmp.Or(v.Aliases[part], part)
+	}
+	return strings.Join(parts, "/")
 }
 
 // Listing says that Objects holds every object of the types in a place.

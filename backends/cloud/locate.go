@@ -1,46 +1,79 @@
 package cloud
 
 import (
-	"cmp"
+	"maps"
 	"slices"
-	"strings"
 )
 
-func anywhere(key Key) Key { return Key{Type: key.Type, Name: key.Name} }
+// place is where the resources of a site lie, under the account's one name.
+func (m *Match) place(state *Holdings, s site) Place {
+	at := state.place(s)
+	if at.Account == "" {
+		at.Account = m.learned[state.State+s.provider]
+	}
+	return Place{m.Account(at.Account), at.Region}
+}
 
-// Account is the one name of an account that may go by two.
-func (m *Match) Account(name string) string { return cmp.Or(m.Inventory.Aliases[name], name) }
+// PlacesOf is where a state's resources lie, in no order.
+func (m *Match) PlacesOf(state *Holdings) (places []Place) {
+	for s := range state.sites {
+		places = append(places, m.place(state, s))
+	}
+	return places
+}
 
-// Scanned reports whether anything was listed in the account.
-func (m *Match) Scanned(account string) bool { return m.scanned[m.Account(account)] }
+// Places is where any resource lies, or anything that one holds, in no order.
+func (m *Match) Places() []Place {
+	places := maps.Clone(m.claimedIn)
+	for _, state := range m.States {
+		for _, at := range m.PlacesOf(state) {
+			places[at] = true
+		}
+	}
+	return slices.Collect(maps.Keys(places))
+}
+
+// inReach reports whether the inventory may hold anything of a resource that lies at a place.
+func (m *Match) inReach(at Place) bool {
+	return len(m.scanned) > 0 && (m.Catalog.ManyAccounts || at.Account == "" || m.Scanned(at.Account))
+}
+
+// locate unpacks a resource, as yet without its holds.
+func (m *Match) locate(ref Ref) *Managed {
+	state := m.States[ref.state]
+	one := state.resources[ref.resource].Unpack()
+	return &Managed{
+		Ref: ref, State: state.State, Written: state.Written, Resource: &one.Resource,
+		Place: m.place(state, site{one.Provider, one.said}), Row: m.Catalog.Types[one.Type],
+	}
+}
+
+// claims are a resource's, spelled and placed as the inventory would have them, and as yet without their outcomes.
+func (m *Match) claims(r *Managed) (holds []*Hold) {
+	if !m.inReach(r.Place) {
+		return nil
+	}
+	for i, claim := range m.Catalog.claims(r.Resource, r.Place) {
+		claim.Key, claim.Parent = m.unalias(claim.Key), m.unalias(claim.Parent)
+		m.complete(&claim)
+		holds = append(holds, &Hold{Claim: claim, By: r, number: int32(i)})
+	}
+	return holds
+}
 
 func (m *Match) unalias(key Key) Key {
 	key.Account, key.Name = m.Account(key.Account), m.Inventory.Unalias(key.Name)
 	return key
 }
 
-// Unalias respells each slash-separated part of a text that is an alias.
-func (v *Inventory) Unalias(text string) string {
-	if len(v.Aliases) == 0 || !strings.Contains(text, "/") {
-		return text
-	}
-	parts := strings.Split(text, "/")
-	for i, part := range parts {
-		parts[i] = cmp.Or(v.Aliases[part], part)
-	}
-	return strings.Join(parts, "/")
-}
-
-// locate completes the place of a claim whose state does not give it, from the
-// one object that can be its parent or itself.
-func (m *Match) locate(h *Hold, allScanned bool) {
-	for _, key := range []Key{h.Parent, h.Key} {
+// complete places a claim whose state does not, by the one object that can be its parent or itself.
+func (m *Match) complete(claim *Claim) {
+	for _, key := range []Key{claim.Parent, claim.Key} {
 		if key.Type == "" || key.Account != "" && key.Region != "" {
 			continue
 		}
-		if found := m.sole(key, allScanned); found != nil {
-			m.Catalog.place(&h.Key, found.Place)
-			m.Catalog.place(&h.Parent, found.Place)
+		if found := m.sole(key); found != nil {
+			m.Catalog.place(claim, found.Place)
 			return
 		}
 	}
@@ -48,9 +81,11 @@ func (m *Match) locate(h *Hold, allScanned bool) {
 
 // sole is the one object that an incomplete key can mean, or nil. A name that is
 // not Unique settles an account only if every account that the states name was scanned.
-func (m *Match) sole(key Key, allScanned bool) *Object {
-	t := m.Catalog.Types[key.Type]
-	if found := m.candidates(key); len(found) == 1 && (key.Account != "" || allScanned || t != nil && t.Unique) {
+func (m *Match) sole(key Key) *Object {
+	if t := m.Catalog.Types[key.Type]; key.Account == "" && !m.allScanned && (t == nil || !t.Unique) {
+		return nil
+	}
+	if found := m.candidates(key); len(found) == 1 {
 		return found[0]
 	}
 	return nil
@@ -58,23 +93,18 @@ func (m *Match) sole(key Key, allScanned bool) *Object {
 
 // learnAccounts gives resources whose state names no account the one in which
 // the others of their provider configuration were found.
-func (m *Match) learnAccounts(allScanned bool) {
+func (m *Match) learnAccounts() {
+	m.allScanned = !slices.ContainsFunc(m.Places(), func(at Place) bool { return at.Account != "" && !m.Scanned(at.Account) })
+	nameless := func(at Place) bool { return at.Account == "" && !m.Catalog.ManyAccounts && m.inReach(at) }
 	accounts := unanimous{}
-	for _, r := range m.Resources {
-		if !m.Catalog.ManyAccounts && r.Place.Account == "" && len(r.Claims) > 0 && r.Claims[0].Role == Owns {
-			if found := m.sole(m.unalias(r.Claims[0].Key), allScanned); found != nil {
-				accounts.vote(r.State+r.Provider, found.Account)
+	for ref := range m.refs(nameless) {
+		if r := m.locate(ref); nameless(r.Place) {
+			if claims := m.Catalog.claims(r.Resource, r.Place); len(claims) > 0 && claims[0].Role == Owns {
+				if found := m.sole(m.unalias(claims[0].Key)); found != nil {
+					accounts.vote(r.State+r.Provider, found.Account)
+				}
 			}
 		}
 	}
-	for _, r := range m.Resources {
-		r.Place.Account = m.Account(cmp.Or(r.Place.Account, accounts[r.State+r.Provider]))
-	}
-}
-
-// candidates are the objects that a key may mean.
-func (m *Match) candidates(key Key) []*Object {
-	return slices.DeleteFunc(slices.Clone(m.byName[anywhere(key)]), func(o *Object) bool {
-		return cmp.Or(key.Account, o.Account) != o.Account || cmp.Or(key.Region, o.Region) != o.Region
-	})
+	m.learned = accounts
 }

@@ -1,238 +1,218 @@
 package cloud
 
 import (
+	"iter"
 	"slices"
 	"strings"
-	"time"
+	"sync"
 
+	"stateaudit/backends/packed"
 	"stateaudit/backends/tfstate"
 )
 
-// Match joins the states' resources with one cloud's inventory.
+// Match joins the states' resources with one cloud's inventory. Both stay packed: it
+// keeps only who holds what, and works out the rest of a resource when asked for it.
+// It is not safe for concurrent use.
 type Match struct {
-	Catalog   *Catalog
-	Inventory *Inventory
-	Resources []*Managed
-	// Holds are the claims of Resources, in their order, each with its outcome.
-	Holds []*Hold
+	Catalog *Catalog
+	*lookup
+	States []*Holdings
 
-	objects  map[Key]*Object
-	byName   map[Key][]*Object // by Type and Name alone
-	byID     map[Key]*Object
-	children map[Key][]*Object
-	listed   map[Key]bool // by Type and Place; no Type stands for all
-	unread   map[Key]bool // objects whose details or children could not be read
-	absent   map[Key]bool // by Type and Name alone
-	scanned  map[string]bool
+	allScanned bool      // every account that the states name
+	learned    unanimous // the accounts of resources that name none, by state and provider
+	declares   Declares
+	mirrors    map[mirror]mirrorKind
 
-	held     map[Key][]*Hold
-	lists    map[Key][]*Hold // by Parent
-	obscured map[Key]bool    // what hidden claims may mean: by Type and Place, with the Name of any Parent
-	holdsOf  map[ref][]*Hold
-	unlisted map[string]bool // the ARNs of resources whose types the Catalog lacks
+	byAddress packed.Index[address, Ref]
+	held      packed.Index[Key, grip] // on objects that were found
+	settings  packed.Index[Key, grip] // those of them that only configure
+	lists     packed.Index[Key, list] // by Parent
+	lost      packed.Set[Key]         // what a resource Owns but was not found by that key
+	unlisted  packed.Set[string]      // the ARNs of resources whose types the Catalog lacks
+	obscured  map[Key]bool            // what hidden claims may mean: by Type and Place, with the Name of any Parent
+	claimedIn map[Place]bool          // where any hold lies
+	missed    map[Key]bool            // the unread objects that are held, or are parents of what is
+	checked   bool                    // some hold was
+
+	recent    *Managed
+	unclaimed func() ([]Stray, []Aside)
 }
 
-type ref struct {
+// Ref is the place of a resource in a Match. It is what tells one Managed from another.
+type Ref struct{ state, resource int32 }
+
+type address struct {
 	state string
 	tfstate.Address
 }
 
-// Hold is a Claim and what the cloud says to it.
-type Hold struct {
-	Claim
-	By     *Managed
-	Object *Object // nil unless it was found
-	// Unchecked says why neither its presence nor its absence is known.
-	Unchecked string
-	// Assumed is set on a Mirror claim when there is no code to say that it is more than a copy.
-	Assumed bool
+// grip is what is kept of a Hold.
+type grip struct {
+	by    Ref
+	claim int32
+	role  Role
 }
 
-// Gone reports whether the object is certainly not in the cloud.
-func (h *Hold) Gone() bool { return h.Object == nil && h.Unchecked == "" }
+// list is a Lists claim, with the type of its children and the start of their names.
+type list struct {
+	grip
+	typeName, prefix string
+}
+
+func (l list) has(o *Object) bool { return l.typeName == o.Type && strings.HasPrefix(o.Name, l.prefix) }
 
 // Declares tells whether a resource's code sets an attribute, if that is known.
 type Declares func(m *Managed, attribute string) (declared, known bool)
 
-// Join matches the resources that Catalog.Claim returned. declares may be nil.
-func Join(catalog *Catalog, inventory *Inventory, resources []*Managed, declares Declares) *Match {
+// Join matches the states with the inventory. declares may be nil.
+func Join(catalog *Catalog, inventory *Inventory, states []*Holdings, declares Declares) *Match {
 	m := &Match{
-		Catalog: catalog, Inventory: inventory, Resources: resources,
-		held: map[Key][]*Hold{}, lists: map[Key][]*Hold{}, obscured: map[Key]bool{}, holdsOf: map[ref][]*Hold{},
-		unlisted: map[string]bool{},
+		Catalog: catalog, lookup: newLookup(inventory), States: states, declares: declares,
+		mirrors: map[mirror]mirrorKind{}, obscured: map[Key]bool{}, claimedIn: map[Place]bool{}, missed: map[Key]bool{},
 	}
-	m.index()
-	allScanned := !slices.ContainsFunc(resources, func(r *Managed) bool {
-		return r.Place.Account != "" && !m.Scanned(r.Place.Account)
-	})
-	m.learnAccounts(allScanned)
-	var inline []*Hold
-	owned := map[Key]bool{}
-	for _, r := range resources {
+	m.unclaimed = sync.OnceValues(m.findUnclaimed)
+	m.learnAccounts()
+	// An inline entry counts only if no resource of its own holds its object, so those come first.
+	var inline []Ref
+	for ref := range m.refs(m.inReach) {
+		r := m.locate(ref)
+		m.byAddress.Add(address{r.State, r.Address}, ref)
 		if r.Row == nil && r.ARN != "" {
-			m.unlisted[r.ARN] = true
+			m.unlisted.Add(r.ARN)
 		}
-		for _, claim := range r.Claims {
-			h := &Hold{Claim: claim, By: r}
-			m.Catalog.place(&h.Key, r.Place)
-			m.Catalog.place(&h.Parent, r.Place)
-			h.Key, h.Parent = m.unalias(h.Key), m.unalias(h.Parent)
-			m.locate(h, allScanned)
-			switch h.Role {
-			case Lists:
-				m.lists[h.Parent] = append(m.lists[h.Parent], h)
-				m.holdsOf[ref{r.State, r.Address}] = append(m.holdsOf[ref{r.State, r.Address}], h)
-			case Inline:
-				inline = append(inline, h)
-			default:
-				owned[h.Key] = owned[h.Key] || h.Role == Owns
-				m.add(h)
+		claims := m.claims(r)
+		for _, h := range claims {
+			if h.Role != Inline {
+				m.record(h)
 			}
 		}
-	}
-	for _, h := range inline {
-		declared, known := true, !h.Mirror
-		if h.Mirror && declares != nil {
-			declared, known = declares(h.By, h.Attribute)
+		if slices.ContainsFunc(claims, isInline) {
+			inline = append(inline, ref)
 		}
-		h.Assumed = !known
-		if (declared || !known) && !owned[h.Key] && !m.Owned(h.Key) {
-			m.add(h)
+	}
+	for _, ref := range inline {
+		for _, h := range m.claims(m.locate(ref)) {
+			if isInline(h) && m.counts(h) {
+				m.record(h)
+			}
 		}
 	}
 	return m
 }
 
-func (m *Match) index() {
-	m.objects, m.byID = make(map[Key]*Object, len(m.Inventory.Objects)), map[Key]*Object{}
-	m.byName, m.children = map[Key][]*Object{}, map[Key][]*Object{}
-	m.listed, m.unread, m.absent, m.scanned = map[Key]bool{}, map[Key]bool{}, map[Key]bool{}, map[string]bool{}
-	for i := range m.Inventory.Objects {
-		o := &m.Inventory.Objects[i]
-		if m.objects[o.Key] != nil {
-			continue // a page can repeat an entry, and two scopes can overlap
+func isInline(h *Hold) bool { return h.Role == Inline }
+
+// refs yields the resources of those states that have one in a wanted place.
+func (m *Match) refs(wanted func(Place) bool) iter.Seq[Ref] {
+	return func(yield func(Ref) bool) {
+		for i, state := range m.States {
+			if !slices.ContainsFunc(m.PlacesOf(state), wanted) {
+				continue
+			}
+			for j := range state.resources {
+				if !yield(Ref{int32(i), int32(j)}) {
+					return
+				}
+			}
 		}
-		m.objects[o.Key] = o
-		m.byName[anywhere(o.Key)] = append(m.byName[anywhere(o.Key)], o)
-		if o.ID != "" {
-			m.byID[Key{o.Type, o.Place, o.ID}] = o
-		}
-		if o.Parent != (Key{}) {
-			m.children[o.Parent] = append(m.children[o.Parent], o)
-		}
-	}
-	for _, listing := range m.Inventory.Listings {
-		m.scanned[listing.Account] = true
-		m.listed[Key{Place: listing.Place}] = m.listed[Key{Place: listing.Place}] || len(listing.Types) == 0
-		for _, name := range listing.Types {
-			m.listed[Key{Type: name, Place: listing.Place}] = true
-		}
-	}
-	for _, failure := range m.Inventory.Failures {
-		if failure.Object != (Key{}) {
-			m.unread[failure.Object] = true
-		}
-	}
-	for _, key := range m.Inventory.Absent {
-		m.absent[anywhere(key)] = true
 	}
 }
 
-func (m *Match) add(h *Hold) {
-	m.Holds = append(m.Holds, h)
-	m.holdsOf[ref{h.By.State, h.By.Address}] = append(m.holdsOf[ref{h.By.State, h.By.Address}], h)
-	if h.Object = m.objects[h.Key]; h.Object == nil && h.ID != "" {
-		h.Object = m.byID[Key{h.Type, h.Place, h.ID}]
-	}
-	if h.Object != nil && h.Object.Ended {
-		h.Object = nil
-	}
-	if h.Object != nil {
-		m.held[h.Object.Key] = append(m.held[h.Object.Key], h)
+// record notes what a hold means for other resources and for the objects that none claims.
+func (m *Match) record(h *Hold) {
+	if h.Role == Lists {
+		m.lists.Add(h.Parent, h.list())
 		return
 	}
+	m.resolve(h)
+	m.claimedIn[h.Place], m.checked = true, m.checked || h.Unchecked == ""
+	for _, key := range []Key{h.Key, h.Parent} {
+		if m.unread[key] {
+			m.missed[key] = true
+		}
+	}
+	if h.Role == Owns && (h.Object == nil || h.Object.Key != h.Key) {
+		m.lost.Add(h.Key)
+	}
 	switch {
+	case h.Object != nil:
+		m.take(h.Object.Key, h.grip())
 	case h.hidden():
-		h.Unchecked = "the state marks its name sensitive"
 		parent := h.Parent.Name
 		if strings.Contains(parent, Hidden) {
 			parent = ""
 		}
 		m.obscured[Key{h.Type, h.Place, parent}] = true
-	case h.Optional:
-		h.Unchecked = "the cloud does not list them yet"
-	case m.Lags(h):
-		h.Unchecked = Lagging
-	case m.absent[anywhere(h.Key)] || m.absent[anywhere(h.Parent)]:
-	case h.Account == "" || h.Region == "":
-		h.Unchecked = "the state does not say in which account or region it lies"
+	case h.Unchecked == unplaced:
 		for _, o := range m.candidates(h.Key) {
-			m.held[o.Key] = append(m.held[o.Key], h)
-		}
-	case !m.Scanned(h.Account):
-		h.Unchecked = h.Account + NotScanned
-	case !m.covered(h.Key) || m.unread[h.Key] || m.unread[h.Parent]:
-		h.Unchecked = "it could not be listed in " + h.Place.String()
-		if !m.listedAnything(h.Place) {
-			h.Unchecked = h.Place.String() + NotScanned
+			m.take(o.Key, h.grip())
 		}
 	}
 }
 
-// NotScanned ends the reason of a hold whose account or region was left out.
-const NotScanned = " was not scanned"
-
-// Lagging is why a hold that Lags proves nothing by differing.
-const Lagging = "the inventory may not yet show the state's last write"
-
-// Lags reports whether the hold's state is newer than what the inventory knows of its type.
-func (m *Match) Lags(h *Hold) bool { return m.Trails(h.Type, h.By.Written) }
-
-// Trails reports whether a change to an object of a type, made at that time, may not show yet.
-func (m *Match) Trails(typeName string, changed time.Time) bool {
-	asOf := m.Inventory.AsOf
-	if t := m.Catalog.Types[typeName]; t != nil {
-		asOf = asOf.Add(-t.Lag)
+func (m *Match) take(object Key, g grip) {
+	if m.held.Add(object, g); g.role == Configures {
+		m.settings.Add(object, g)
 	}
-	return !m.Inventory.AsOf.IsZero() && changed.After(asOf)
 }
 
-func (m *Match) covered(key Key) bool {
-	for _, place := range []Place{key.Place, {key.Account, Global}} {
-		if m.listed[Key{Place: place}] || m.listed[Key{Type: key.Type, Place: place}] {
-			return true
+// Resources works out every resource in turn.
+func (m *Match) Resources() iter.Seq[*Managed] {
+	return func(yield func(*Managed) bool) {
+		for ref := range m.refs(func(Place) bool { return true }) {
+			if !yield(m.resource(ref)) {
+				return
+			}
 		}
 	}
-	return false
 }
 
-func (m *Match) listedAnything(place Place) bool {
-	_, tried := m.listed[Key{Place: place}]
-	return tried
+// Find is a state's resource; it is nil if the cloud can say nothing of it.
+func (m *Match) Find(state string, at tfstate.Address) *Managed {
+	if ref, found := m.byAddress.First(address{state, at}); found {
+		return m.resource(ref)
+	}
+	return nil
 }
+
+// Reached reports whether any resource of the states lies in an account that was scanned.
+func (m *Match) Reached() bool {
+	return m.checked || slices.ContainsFunc(m.Places(), func(at Place) bool { return m.Scanned(at.Account) })
+}
+
+// Misses reports whether the states hold an object whose details could not be read, or one of its children.
+func (m *Match) Misses(key Key) bool { return m.missed[key] }
 
 // Owned reports whether some resource Owns the object.
 func (m *Match) Owned(key Key) bool {
-	return slices.ContainsFunc(m.held[key], func(h *Hold) bool { return h.Role == Owns })
+	return m.held.Any(key, func(g grip) bool { return g.role == Owns })
 }
 
 // OwnedApart reports whether any child of that type is a resource of its own.
 func (m *Match) OwnedApart(parent Key, typeName string) bool {
-	return slices.ContainsFunc(m.children[parent], func(o *Object) bool { return o.Type == typeName && m.Owned(o.Key) })
+	return slices.ContainsFunc(m.children(parent), func(o *Object) bool { return o.Type == typeName && m.Owned(o.Key) })
 }
 
-// HoldsOf is a resource's holds, its Lists included.
-func (m *Match) HoldsOf(r *Managed) []*Hold { return m.holdsOf[ref{r.State, r.Address}] }
+// Holder is the first hold on an object that was found; it is nil if there is none.
+func (m *Match) Holder(key Key) *Hold {
+	if g, found := m.held.First(key); found {
+		return m.hold(g)
+	}
+	return nil
+}
 
-// Held is the holds on an object that was found.
-func (m *Match) Held(key Key) []*Hold { return m.held[key] }
-
-// Object finds an object; it is nil if there is none.
-func (m *Match) Object(key Key) *Object { return m.objects[key] }
+// First reports whether a hold is the Holder of its object.
+func (m *Match) First(h *Hold) bool {
+	g, _ := m.held.First(h.Object.Key)
+	return g == h.grip()
+}
 
 // ListedBy is the Lists claims under which an object belongs.
-func (m *Match) ListedBy(o *Object) []*Hold {
-	return slices.DeleteFunc(slices.Clone(m.lists[o.Parent]), func(h *Hold) bool { return !h.lists(o) })
+func (m *Match) ListedBy(o *Object) (lists []*Hold) {
+	for l := range m.lists.All(o.Parent) {
+		if l.has(o) {
+			lists = append(lists, m.hold(l.grip))
+		}
+	}
+	return lists
 }
-
-func (h *Hold) lists(o *Object) bool { return h.Type == o.Type && strings.HasPrefix(o.Name, h.Name) }

@@ -2,9 +2,10 @@ package cloud
 
 import (
 	"fmt"
+	"slices"
 	"testing"
-	"time"
 
+	"stateaudit/backends/packed"
 	"stateaudit/backends/tfstate"
 	"stateaudit/backends/value"
 )
@@ -40,12 +41,14 @@ var (
 
 // join takes pairs of a type and its attributes, all in one state.
 func join(t testing.TB, objects []Object, pairs ...string) *Match {
-	var resources []tfstate.Resource
+	holdings := catalog.NewHoldings()
 	for i := 0; i < len(pairs); i += 2 {
-		resources = append(resources, tfstate.Resource{Address: tfstate.Address{Type: pairs[i], Name: fmt.Sprint(i / 2)}, Attributes: parse(t, pairs[i+1])})
+		holdings.Add(&tfstate.Resource{Address: tfstate.Address{Type: pairs[i], Name: fmt.Sprint(i / 2)}, Attributes: parse(t, pairs[i+1])})
 	}
-	return Join(catalog, &Inventory{Listings: []Listing{{Place: here}}, Objects: objects}, catalog.Claim("s", time.Time{}, resources), nil)
+	return Join(catalog, &Inventory{Listings: []Listing{{Place: here}}, Objects: packed.ListOf(objects...)}, []*Holdings{holdings}, nil)
 }
+
+func nth(m *Match, n int) *Managed { return slices.Collect(m.Resources())[n] }
 
 func TestDifferences(t *testing.T) {
 	for _, c := range []struct{ state, live, want string }{
@@ -61,7 +64,7 @@ func TestDifferences(t *testing.T) {
 	} {
 		m := join(t, []Object{{Key: Key{"toy_box", here, "a"}, Attributes: parse(t, `{"x":`+c.live+`}`)}}, "toy_box", `{"id":"a","x":`+c.state+`}`)
 		var paths []value.Path
-		for _, d := range m.Differences(m.Holds[0]) {
+		for _, d := range m.Differences(nth(m, 0).Holds[0]) {
 			paths = append(paths, d.Path)
 		}
 		if got := fmt.Sprint(paths); got != c.want {
@@ -72,7 +75,7 @@ func TestDifferences(t *testing.T) {
 
 func TestSettingAnswersForItsAttribute(t *testing.T) {
 	m := join(t, []Object{{Key: Key{"toy_box", here, "a"}, Attributes: parse(t, `{"x":3}`)}}, "toy_box", `{"id":"a","x":1}`, "toy_setting", `{"id":"a","x":2}`)
-	if owner, setting := m.Differences(m.Holds[0]), m.Differences(m.Holds[1]); len(owner) != 0 || len(setting) != 1 {
+	if owner, setting := m.Differences(nth(m, 0).Holds[0]), m.Differences(nth(m, 1).Holds[0]); len(owner) != 0 || len(setting) != 1 {
 		t.Errorf("owner %v, setting %v", owner, setting)
 	}
 }
@@ -89,8 +92,8 @@ func TestPlacing(t *testing.T) {
 		"not by a sibling that was not":  {`{"id":"z"}`, false},
 		"not in an account that was not": {`{"id":"a","account":"222"}`, false},
 	} {
-		if h := join(t, found, "toy_box", unplaced, "toy_box", c.sibling).Holds[0]; h.Gone() != c.gone {
-			t.Errorf("%s: %+v", name, h)
+		if r := nth(join(t, found, "toy_box", unplaced, "toy_box", c.sibling), 0); slices.ContainsFunc(r.Holds, (*Hold).Gone) != c.gone {
+			t.Errorf("%s: %+v", name, r)
 		}
 	}
 }
@@ -101,9 +104,9 @@ func TestLiveLeavesOutOthersChildren(t *testing.T) {
 		return Object{Key: Key{"toy_rule", here, name}, Parent: box, Element: value.OfString(name)}
 	}
 	m := join(t, []Object{{Key: box}, child("stray"), child("apart")}, "toy_box", `{"id":"a","account":"111","region":"north"}`, "toy_rule", `{"id":"apart"}`)
-	address := m.Resources[0].Address
-	live, _ := m.Live("s", address)
-	if state := m.Comparable("s", address, "rules", parse(t, `["apart","own"]`)); live.String() != `{"rules": ["stray"]}` || state.String() != `["own"]` {
+	r := m.Find("", tfstate.Address{Type: "toy_box", Name: "0"})
+	live, _ := m.Live(r)
+	if state := m.Comparable(r, "rules", parse(t, `["apart","own"]`)); live.String() != `{"rules": ["stray"]}` || state.String() != `["own"]` {
 		t.Errorf("live %v, state %v", live, state)
 	}
 }

@@ -17,74 +17,73 @@ type Stray struct {
 
 // Aside is an unclaimed object that is not unmanaged.
 type Aside struct {
-	*Object
-	Why string
+	Key
+	Subject string // what a report calls it, unless that may be a secret
+	Why     string
 }
 
 const whyHidden = "a state may hold it under a name that is marked sensitive"
-
-// Subject is what a report calls the object, unless that may be a secret.
-func (a Aside) Subject() string {
-	if a.Why == whyHidden {
-		return value.MaskedText
-	}
-	return a.Object.Subject()
-}
 
 // maxDepth ends the search for an ancestor in an inventory whose parents form a ring.
 const maxDepth = 16
 
 // Unclaimed sorts out the objects that no state holds, in key order.
-func (m *Match) Unclaimed() (strays []Stray, asides []Aside) {
-	under := map[*Object][]*Object{}
+func (m *Match) Unclaimed() ([]Stray, []Aside) { return m.unclaimed() }
+
+func (m *Match) findUnclaimed() (strays []Stray, asides []Aside) {
+	under := map[Key][]*Object{}
 	foreign := map[string]bool{}
 	for _, account := range m.Inventory.Incidental {
 		foreign[account] = true
 	}
-	for _, r := range m.Resources {
-		delete(foreign, r.Place.Account)
+	for _, at := range m.Places() {
+		delete(foreign, at.Account)
 	}
-	for _, h := range m.Holds {
-		delete(foreign, h.Account)
-	}
-	for _, o := range m.objects {
-		if foreign[o.Account] {
+	for o := range m.Inventory.Objects.All() {
+		if foreign[o.Account] || m.claimed(o.Key) {
 			continue
 		}
 		switch root, why, _ := m.standing(o, maxDepth); {
-		case root == o && m.mayBeHidden(o):
-			strays = append(strays, Stray{Object: o, Doubt: whyHidden})
-		case root == o:
-			strays = append(strays, Stray{Object: o, Doubt: o.Doubt})
-		case root != nil:
-			under[root] = append(under[root], o)
+		case why == whyHidden:
+			asides = append(asides, Aside{o.Key, value.MaskedText, why})
 		case why != "":
-			asides = append(asides, Aside{o, why})
+			asides = append(asides, Aside{o.Key, o.Subject(), why})
+		case root == nil:
+		case root.Key != o.Key:
+			under[root.Key] = append(under[root.Key], o)
+		case m.mayBeHidden(o):
+			strays = append(strays, Stray{Object: o, Doubt: whyHidden})
+		default:
+			strays = append(strays, Stray{Object: o, Doubt: o.Doubt})
 		}
 	}
 	for i := range strays {
-		strays[i].Children = slices.SortedFunc(slices.Values(under[strays[i].Object]), func(a, b *Object) int { return a.Compare(b.Key) })
+		strays[i].Children = slices.SortedFunc(slices.Values(under[strays[i].Key]), func(a, b *Object) int { return a.Compare(b.Key) })
 	}
 	slices.SortFunc(strays, func(a, b Stray) int { return a.Compare(b.Key) })
 	slices.SortFunc(asides, func(a, b Aside) int { return a.Compare(b.Key) })
 	return strays, asides
 }
 
-// standing gives the stray that o is or falls under, or else why it is set
-// aside and whether its children are too. It gives neither for a managed object.
+// claimed reports whether a resource does more than configure the object.
+func (m *Match) claimed(key Key) bool {
+	return m.held.Any(key, func(g grip) bool { return g.role != Configures })
+}
+
+// standing gives the stray that an unclaimed object is or falls under, or
+// else why it is set aside and whether its children are too.
 func (m *Match) standing(o *Object, depth int) (root *Object, why string, inherited bool) {
-	if slices.ContainsFunc(m.held[o.Key], func(h *Hold) bool { return h.Role != Configures }) {
-		return nil, "", false
-	}
-	if m.unlisted[o.ARN] {
+	if m.unlisted.Has(o.ARN) {
 		return nil, "held by a resource whose type is not compared", false
 	}
 	if o.Origin == Controlled {
 		return nil, o.Reason, true
 	}
-	if parent := m.objects[o.Parent]; parent != nil && depth > 0 {
-		if root, why, inherited = m.standing(parent, depth-1); root != nil || inherited {
-			return root, why, inherited
+	if depth > 0 && !m.claimed(o.Parent) {
+		if parent := m.object(o.Parent); parent != nil {
+			if root, why, inherited = m.standing(parent, depth-1); root != nil || inherited {
+				return root, why, inherited
+			}
 		}
 	}
 	switch {

@@ -87,7 +87,7 @@ type derivation struct {
 func (d *decoder) decrypt() (*State, error) {
 	plain, err := d.Keys.open(d.envelope)
 	if err != nil {
-		return &State{Header: Header{Serial: d.state.Serial, Lineage: d.state.Lineage, Encrypted: true}}, err
+		return &State{Summary: Summary{Header: Header{Serial: d.state.Serial, Lineage: d.state.Lineage, Encrypted: true}}}, err
 	}
 	inner := d.Options
 	inner.Keys = nil // an envelope never holds another

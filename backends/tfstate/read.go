@@ -32,9 +32,9 @@ type Options struct {
 	Mask *mask.Masker
 	// Wants picks the resources that are decoded at all, by type; nil picks all.
 	Wants func(Address) bool
-	// Keep sees each decoded instance and may trim it; nil keeps all whole.
+	// Each, if set, takes the decoded instances in place of State.Resources.
 	// The attributes that it sees are good only until it returns.
-	Keep func(*Resource) bool
+	Each func(*Resource)
 	// Keys opens encrypted states.
 	Keys *Keyring
 }
@@ -188,10 +188,12 @@ func (d *decoder) addResource(r *Resource, marked []value.Path) {
 		d.addSecrets(Secret{Address: r.String(), Of: r.Address}, secrets)
 	}
 	r.ID, r.ARN = r.Attributes.Get("id").Str(), r.Attributes.Get("arn").Str()
-	if d.Keep == nil || d.Keep(r) {
-		r.Attributes, r.Types = r.Attributes.Clone(), r.Types.Clone() // they may be borrowed
-		d.state.Resources = append(d.state.Resources, *r)
+	if d.Each != nil {
+		d.Each(r)
+		return
 	}
+	r.Attributes, r.Types = r.Attributes.Clone(), r.Types.Clone() // they may be borrowed
+	d.state.Resources = append(d.state.Resources, *r)
 }
 
 func (d *decoder) addSecrets(place Secret, secrets []mask.Secret) {

@@ -4,16 +4,22 @@
 package tfstate
 
 import (
+	"stateaudit/backends/packed"
 	"stateaudit/backends/tfstate/mask"
 	"stateaudit/backends/value"
 )
 
 // State is one version of a state.
 type State struct {
+	Summary
+	Resources []Resource // those that Options.Wants picks, unless Options.Each takes them
+}
+
+// Summary is all of a state but its instances.
+type Summary struct {
 	Header
 	Managed, Data int // instances, deposed ones included
 	Outputs       []Output
-	Resources     []Resource // those that Options.Wants and Options.Keep let through
 	FailedChecks  []Check
 	Secrets       []Secret
 }
@@ -28,10 +34,10 @@ type Header struct {
 }
 
 // Empty reports whether the state holds nothing, as in a new workspace or after a destroy.
-func (s *State) Empty() bool { return s.Managed == 0 && s.Data == 0 && len(s.Outputs) == 0 }
+func (s *Summary) Empty() bool { return s.Managed == 0 && s.Data == 0 && len(s.Outputs) == 0 }
 
 // Output finds a root output.
-func (s *State) Output(name string) (Output, bool) {
+func (s *Summary) Output(name string) (Output, bool) {
 	for _, output := range s.Outputs {
 		if output.Name == name {
 			return output, true
@@ -57,6 +63,19 @@ type Resource struct {
 	Attributes value.Value
 	// Types holds the type of each attribute that is stored with one. It is not masked, and is never shown.
 	Types value.Value
+}
+
+// Resources is a list of instances, at rest.
+type Resources = packed.List[Resource, *Resource]
+
+// Fields implements packed.Packable.
+func (r *Resource) Fields(c *packed.Codec) {
+	c.Type(&r.Type)
+	c.Flag(&r.Data)
+	c.Flag(&r.Tainted)
+	c.Text(&r.Provider, &r.Deposed, &r.Module, &r.Name, &r.Key, &r.ARN, &r.ID)
+	r.Types.Fields(c)
+	r.Attributes.Fields(c)
 }
 
 // Check is a check block or condition that failed in the last apply.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"stateaudit/backends/packed"
 )
 
 // Kind is the type of a Value.
@@ -167,4 +169,13 @@ func (v Value) Clone() Value {
 		v.Items[i] = v.Items[i].Clone()
 	}
 	return v
+}
+
+// Fields implements packed.Packable.
+func (v *Value) Fields(c *packed.Codec) {
+	packed.Number(c, &v.Kind)
+	c.Text(&v.Name, &v.Text)
+	for i := range packed.Slice(c, &v.Items) {
+		v.Items[i].Fields(c)
+	}
 }

@@ -107,8 +107,8 @@ func classesIn(t *testing.T, dir string, cases map[string]pathCase) map[string]a
 		Needs:      audit.NeedResources,
 		Attributes: func(*audit.State, *tfstate.Resource) []string { return []string{audit.AllAttributes} },
 		Check: func(p *audit.Pass) {
-			for _, r := range p.States[0].Resources {
-				classes[r.Name] = p.Declaration(p.States[0], &r).Class(cases[r.Name].path(), value.Value{}, value.Value{})
+			for r := range p.States[0].Resources.All() {
+				classes[r.Name] = p.Declaration(p.States[0], r).Class(cases[r.Name].path(), value.Value{}, value.Value{})
 			}
 		},
 	}}, filepath.Join(dir, "terraform.tfstate"))

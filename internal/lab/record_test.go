@@ -56,9 +56,7 @@ func (s *story) recordAWS(sessions *awsapi.Sessions) cloud.Inventory {
 	inventory, err := provider.Read(s.t.Context(), cloud.Request{Named: true})
 	s.Must(err)
 	inventory.Identities = []string{"arn:aws:sts::" + s.Account + ":assumed-role/audit/stateaudit"}
-	for i, object := range inventory.Objects {
-		inventory.Objects[i].Created, _ = s.retell(object.Created)
-	}
+	inventory.Objects.Edit(func(o *cloud.Object) { o.Created, _ = s.retell(o.Created) })
 	return inventory
 }
 

@@ -54,9 +54,9 @@ func (e *estate) addLinks() {
 // the code is not at hand, the copies alone are links, of which any output may be read.
 func (e *estate) linksOf(s *stage) (links []*link) {
 	var copies []*tfstate.Resource
-	if s.state != nil {
-		for i := range s.state.Resources {
-			if r := &s.state.Resources[i]; Attributes(nil, r) != nil {
+	if s.state != nil && s.state.Data > 0 {
+		for r := range s.state.Resources.All() {
+			if Attributes(nil, r) != nil {
 				copies = append(copies, r)
 			}
 		}

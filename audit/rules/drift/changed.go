@@ -38,23 +38,25 @@ type part struct {
 	lost     bool // an entry of the attribute is gone
 }
 
-func (s *survey) findChanges(match *cloud.Match) {
-	for _, h := range match.Holds {
-		if h.Object == nil || h.By.Deposed != "" {
+// findChanges reports whether the resource differs from an inventory that lags.
+func (s *survey) findChanges(match *cloud.Match, r *cloud.Managed) (behind bool) {
+	for _, h := range r.Holds {
+		if h.Object == nil || r.Deposed != "" {
 			continue
 		}
 		differences := match.Differences(h)
 		if len(differences) > 0 && match.Lags(h) {
-			s.behind[h.By] = true
+			behind = true
 			continue
 		}
 		for _, d := range differences {
 			s.differs(match, h, d)
 		}
-		if h.Object.Unhealthy != "" && match.Held(h.Object.Key)[0] == h && !s.driftignored(h, nil) {
+		if h.Object.Unhealthy != "" && match.First(h) && !s.driftignored(h, nil) {
 			s.ailing = append(s.ailing, s.healthFinding(match, h))
 		}
 	}
+	return behind
 }
 
 func (s *survey) differs(match *cloud.Match, h *cloud.Hold, d cloud.Difference) {
@@ -125,7 +127,7 @@ func copied(match *cloud.Match, h *cloud.Hold) bool {
 
 // tracedByIgnoreRule reports whether ignore-drifted sees the cloud's value of an ignored attribute, or will once a run has ended.
 func (s *survey) tracedByIgnoreRule(h *cloud.Hold, attribute string) bool {
-	live, _ := s.Cloud.Live(h.By.State, h.By.Address)
+	live, _ := s.match.Live(h.By)
 	return live.Member(attribute) != nil && !h.By.Tainted || s.Cloud.Moving[h.By.State]
 }
 
@@ -140,12 +142,12 @@ func (s *survey) addPart(h *cloud.Hold, path value.Path, was, now value.Value, p
 	if s.driftignored(h, path) {
 		return
 	}
-	if s.changeOf[h.By] == nil {
-		s.changeOf[h.By] = &change{Hold: h}
-		s.changes = append(s.changes, s.changeOf[h.By])
+	if s.changeOf[h.By.Ref] == nil {
+		s.changeOf[h.By.Ref] = &change{Hold: h}
+		s.changes = append(s.changes, s.changeOf[h.By.Ref])
 	}
 	p.path = s.Mask.Text(path.String())
-	s.changeOf[h.By].parts = append(s.changeOf[h.By].parts, p)
+	s.changeOf[h.By.Ref].parts = append(s.changeOf[h.By.Ref].parts, p)
 }
 
 func (s *survey) changeFinding(c *change) audit.Finding {

@@ -2,21 +2,13 @@ package drift
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"stateaudit/audit"
 	"stateaudit/backends/cloud"
-	"stateaudit/backends/tfstate"
 )
-
-// reached reports whether any resource of the states lies in an account that was scanned.
-func reached(match *cloud.Match) bool {
-	return slices.ContainsFunc(match.Resources, func(m *cloud.Managed) bool { return match.Scanned(m.Place.Account) }) ||
-		slices.ContainsFunc(match.Holds, func(h *cloud.Hold) bool { return h.Unchecked == "" })
-}
 
 // cover tells what was compared and what was not.
 func (s *survey) cover() {
@@ -32,8 +24,8 @@ func (s *survey) cover() {
 		for _, name := range slices.Sorted(maps.Keys(match.Inventory.Skipped)) {
 			s.skip(name, audit.Count(match.Inventory.Skipped[name], "object")+" of a type that is not compared", "")
 		}
-		compared = compared || reached(match) || len(match.Resources) == 0 && len(match.Inventory.Listings) > 0
-		managed = managed || len(match.Resources) > 0
+		compared = compared || match.Reached() || len(match.States) == 0 && len(match.Inventory.Listings) > 0
+		managed = managed || len(match.States) > 0
 	}
 	if len(s.Cloud.Matches) > 0 {
 		s.count()
@@ -61,10 +53,10 @@ func (s *survey) wrongTarget() {
 		if slices.ContainsFunc(match.Inventory.Failures, func(f cloud.Failure) bool { return f.Named && f.Account == "" }) {
 			return // that gap gives the true cause
 		}
-		for _, m := range match.Resources {
-			accounts[m.Place.Account] = true
+		for _, at := range match.Places() {
+			accounts[at.Account] = true
 		}
-		if len(match.Resources) > 0 {
+		if len(match.States) > 0 {
 			ways = append(ways, match.Catalog.Reach)
 		}
 	}
@@ -86,12 +78,9 @@ func (s *survey) skip(subject, reason, fix string) {
 // failures makes a gap of each failed read that was asked for or lies where something
 // is managed. The rest were tried in passing, and are told once for each place.
 func (s *survey) failures(match *cloud.Match) {
-	managed, claimed := map[cloud.Place]bool{}, map[cloud.Key]bool{}
-	for _, m := range match.Resources {
-		managed[m.Place], managed[cloud.Place{Account: m.Place.Account, Region: cloud.Global}] = true, true
-	}
-	for _, h := range match.Holds {
-		managed[h.Place], claimed[h.Key], claimed[h.Parent] = true, true, true
+	managed := map[cloud.Place]bool{}
+	for _, at := range match.Places() {
+		managed[at], managed[cloud.Place{Account: at.Account, Region: cloud.Global}] = true, true
 	}
 	type cause struct{ account, reason, fix string }
 	gaps, passing := map[cause][]string{}, map[string][]string{}
@@ -99,7 +88,7 @@ func (s *survey) failures(match *cloud.Match) {
 		where := strings.TrimSpace(match.Catalog.Name + " " + f.Place.String())
 		at := cloud.Place{Account: match.Account(f.Account), Region: cmp.Or(f.Region, cloud.Global)}
 		switch about := s.Mask.Text(f.Object.Name); {
-		case about != "" && claimed[f.Object]:
+		case about != "" && match.Misses(f.Object):
 			gaps[cause{where, f.Reason, f.Fix}] = append(gaps[cause{where, f.Reason, f.Fix}], about)
 		case about != "":
 			s.skip(where+" "+about, f.Reason, f.Fix)
@@ -124,85 +113,3 @@ func (s *survey) failures(match *cloud.Match) {
 }
 
 func sorted(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
-
-// count accounts for every managed resource of the states.
-func (s *survey) count() {
-	type located struct {
-		match *cloud.Match
-		*cloud.Managed
-	}
-	coverage, byState, rows := &audit.CloudCoverage{}, map[string][]located{}, map[string]*cloud.Type{}
-	for _, match := range s.Cloud.Matches {
-		coverage.Objects += len(match.Inventory.Objects)
-		for _, m := range match.Resources {
-			byState[m.State], rows[m.Type] = append(byState[m.State], located{match, m}), m.Row
-		}
-	}
-	verified, unverified, outcomes := map[string]int{}, map[string]*audit.Unverified{}, map[tfstate.Address]string{}
-	for _, state := range s.States {
-		clear(outcomes)
-		for _, l := range byState[state.URI] {
-			outcomes[l.Address] = s.outcome(l.match, l.Managed)
-		}
-		for i := range state.Resources {
-			r := &state.Resources[i]
-			if r.Data || state.Backup() {
-				continue
-			}
-			coverage.Managed++
-			reason, known := outcomes[r.Address]
-			if !known {
-				reason = "their providers are not compared with a cloud"
-			}
-			if reason == "" {
-				coverage.Verified++
-				verified[r.Type]++
-				continue
-			}
-			u := cmp.Or(unverified[reason], &audit.Unverified{Reason: reason})
-			u.Count, unverified[reason] = u.Count+1, u
-			if !slices.Contains(u.Types, r.Type) {
-				u.Types = append(u.Types, r.Type)
-			}
-			if n := len(u.States); n == 0 || u.States[n-1] != state.URI {
-				u.States = append(u.States, state.URI)
-			}
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(verified)) {
-		coverage.Types = append(coverage.Types, audit.TypeCoverage{Type: name, Verified: verified[name], Compared: slices.Clone(rows[name].Compared)})
-	}
-	for _, reason := range slices.Sorted(maps.Keys(unverified)) {
-		u := unverified[reason]
-		u.Types, u.States = sorted(u.Types), sorted(u.States)
-		coverage.Unverified = append(coverage.Unverified, *u)
-		if strings.HasSuffix(reason, cloud.NotScanned) {
-			s.skip(audit.Some(u.States, 5), reason+", so "+audit.Count(u.Count, "resource")+" went unchecked", "Reach it with --profile, --role-arn, --region or --cloud.")
-		}
-	}
-	s.Views.Cloud = coverage
-	s.Views.Scope.Checked = append(s.Views.Scope.Checked, fmt.Sprintf("%d of %s against the cloud", coverage.Verified, audit.Count(coverage.Managed, "resource")))
-}
-
-// outcome says why a resource was not verified; it is empty if it was.
-func (s *survey) outcome(match *cloud.Match, m *cloud.Managed) string {
-	holds := match.HoldsOf(m)
-	switch {
-	case m.Place.Account != "" && !match.Scanned(m.Place.Account):
-		return m.Place.Account + cloud.NotScanned
-	case len(match.Inventory.Listings) == 0:
-		return "their cloud could not be read"
-	case m.Row == nil:
-		return "their types are not compared"
-	case s.behind[m]:
-		return cloud.Lagging
-	case len(holds) == 0:
-		return "they name nothing that is listed"
-	}
-	for _, h := range holds {
-		if h.Unchecked != "" {
-			return h.Unchecked
-		}
-	}
-	return ""
-}

@@ -31,14 +31,15 @@ type survey struct {
 	changes []*change
 	ailing  []audit.Finding
 
-	changeOf map[*cloud.Managed]*change
-	behind   map[*cloud.Managed]bool // they differ from an inventory that lags
+	match    *cloud.Match          // the one being surveyed
+	changeOf map[cloud.Ref]*change // in that
+	tally    tally
 }
 
 var surveyed = &audit.Analysis[*survey]{Run: func(p *audit.Pass) *survey {
 	s := &survey{
 		Pass: p, states: p.StatesByURI(), busy: busyStates(p),
-		changeOf: map[*cloud.Managed]*change{}, behind: map[*cloud.Managed]bool{},
+		tally: newTally(),
 	}
 	for _, state := range p.States {
 		if state.Object.Modified.After(s.lastWrite) {
@@ -46,8 +47,14 @@ var surveyed = &audit.Analysis[*survey]{Run: func(p *audit.Pass) *survey {
 		}
 	}
 	for _, match := range p.Cloud.Matches {
-		s.findLosses(match)
-		s.findChanges(match)
+		s.match, s.changeOf = match, map[cloud.Ref]*change{}
+		var lost []*loss
+		for r := range match.Resources() {
+			lost = append(lost, s.findLoss(match, r)...)
+			behind := s.findChanges(match, r)
+			s.tally.add(r, outcome(match, r, behind))
+		}
+		s.groupLosses(lost)
 		s.findStrays(match)
 	}
 	s.cover()

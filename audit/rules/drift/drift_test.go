@@ -73,8 +73,9 @@ func TestFindings(t *testing.T) {
 func TestSecretsStayHidden(t *testing.T) {
 	marked := strings.Replace(resource("toy_box.a", `"id":"a","note":"old-marker-1234","peers":["vpn"]`), `"attributes"`,
 		`"sensitive_attributes":[[{"type":"get_attr","value":"note"}],[{"type":"get_attr","value":"peers"}]],"attributes"`, 1)
-	inventory := holding(box("a", `"note":"new-marker-5678"`), rule("a", "vpn"), rule("a", "0.0.0.0/0"))
-	inventory.Objects[2].Exposure = "opens the box"
+	open := rule("a", "0.0.0.0/0")
+	open.Exposure = "opens the box"
+	inventory := holding(box("a", `"note":"new-marker-5678"`), rule("a", "vpn"), open)
 	report := run(t, map[string]string{"a.tfstate": state(1, marked)}, inventory)
 	ruletest.Want(t, report, "medium drift-changed toy_box.a", "low drift-unmanaged a/0.0.0.0/0")
 	if text := fmt.Sprint(report.Findings, report.SetAside); strings.Contains(text, "marker") || strings.Contains(text, "vpn") {

@@ -11,6 +11,7 @@ import (
 	"stateaudit/audit/rules/drift"
 	"stateaudit/audit/rules/ruletest"
 	"stateaudit/backends/cloud"
+	"stateaudit/backends/packed"
 	"stateaudit/backends/tfstate"
 	"stateaudit/backends/value"
 )
@@ -54,7 +55,7 @@ func (toy) Catalog() *cloud.Catalog { return toyCatalog }
 func (t toy) Read(context.Context, cloud.Request) (cloud.Inventory, error) { return t(), nil }
 
 func holding(objects ...cloud.Object) cloud.Inventory {
-	return cloud.Inventory{Listings: []cloud.Listing{{Place: here}}, Objects: objects}
+	return cloud.Inventory{Listings: []cloud.Listing{{Place: here}}, Objects: packed.ListOf(objects...)}
 }
 
 func box(id, attributes string) cloud.Object {

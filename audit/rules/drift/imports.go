@@ -6,22 +6,29 @@ import (
 	"strings"
 
 	"stateaudit/audit"
+	"stateaudit/backends/packed"
 	"stateaudit/backends/tfstate"
 	"stateaudit/backends/value"
 )
 
 // addresses are those that are in use. Terraform passes over an import to one of them without a word.
 type addresses struct {
-	held  map[string]map[string]bool // by state
-	taken map[string]int             // in any state, or by an earlier finding
+	held  packed.Set[instance]
+	taken packed.Set[string] // in any state, or by an earlier finding
+	tries map[string]int     // the last number put after each
 }
 
-func addressesIn(states []*audit.State) addresses {
-	all := addresses{map[string]map[string]bool{}, map[string]int{}}
+type instance struct {
+	state *audit.State
+	tfstate.Address
+}
+
+func addressesIn(states []*audit.State) *addresses {
+	all := &addresses{tries: map[string]int{}}
 	for _, state := range states {
-		all.held[state.URI] = map[string]bool{}
-		for i := range state.Resources {
-			all.held[state.URI][state.Resources[i].Address.String()], all.taken[state.Resources[i].Config()] = true, 1
+		for r := range state.Resources.All() {
+			all.held.Add(instance{state, r.Address})
+			all.taken.Add(r.Config())
 		}
 	}
 	return all
@@ -33,22 +40,22 @@ var (
 )
 
 // fresh makes a new address of an object's name.
-func (all addresses) fresh(typeName, name string) string {
+func (all *addresses) fresh(typeName, name string) string {
 	name = strings.Trim(notInName.ReplaceAllString(arnPrefix.ReplaceAllString(strings.ToLower(name), ""), "_"), "_")
 	if name == "" || name[0] <= '9' {
 		name = "imported_" + name
 	}
 	first := typeName + "." + name
 	address := first
-	for all.taken[address] > 0 {
-		all.taken[first]++
-		address = fmt.Sprintf("%s_%d", first, all.taken[first])
+	for all.taken.Has(address) {
+		all.tries[first]++
+		address = fmt.Sprintf("%s_%d", first, all.tries[first]+1)
 	}
-	all.taken[address] = 1
+	all.taken.Add(address)
 	return address
 }
 
-func (s *survey) strayFix(one stray, dropped *drop, inUse addresses) string {
+func (s *survey) strayFix(one stray, dropped *drop, inUse *addresses) string {
 	const otherwise = "If it is not wanted, delete it from the cloud."
 	switch {
 	case one.inline:
@@ -58,7 +65,7 @@ func (s *survey) strayFix(one stray, dropped *drop, inUse addresses) string {
 	}
 	var address string
 	where, command := "a root whose provider reaches "+one.Place.String(), "terraform plan -generate-config-out=imported.tf"
-	vacant := dropped != nil && dropped.Deposed == "" && !inUse.held[dropped.state.URI][dropped.Address.String()] && !s.secret(dropped.Address.String())
+	vacant := dropped != nil && dropped.Deposed == "" && !inUse.held.Has(instance{dropped.state, dropped.Address}) && !s.secret(dropped.Address.String())
 	switch {
 	case vacant && s.Declaration(dropped.state, &tfstate.Resource{Address: dropped.Address}).Block != nil:
 		address, where, command = dropped.Address.String(), "the root of that state, which still has its block", "terraform plan"

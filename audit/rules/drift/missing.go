@@ -27,24 +27,29 @@ type loss struct {
 	with []string
 }
 
-// findLosses takes each resource all of whose objects are gone. One that has lost only some has changed.
-func (s *survey) findLosses(match *cloud.Match) {
-	remains := map[*cloud.Managed]bool{}
-	for _, h := range match.Holds {
-		remains[h.By] = remains[h.By] || h.Role != cloud.Inline && !h.Gone()
+// findLoss gives a loss if all of a resource's objects are gone. One that has lost only some has changed.
+func (s *survey) findLoss(match *cloud.Match, r *cloud.Managed) []*loss {
+	remains := slices.ContainsFunc(r.Holds, func(h *cloud.Hold) bool { return h.Role != cloud.Inline && !h.Gone() })
+	if r.Deposed != "" {
+		return nil
 	}
-	var lost []*loss
-	owners, seen := map[cloud.Key]*loss{}, map[*cloud.Managed]bool{}
-	for _, h := range match.Holds {
-		switch {
-		case !h.Gone() || h.By.Deposed != "" || seen[h.By]:
-		case h.Role == cloud.Inline || remains[h.By]:
+	if at := slices.IndexFunc(r.Holds, func(h *cloud.Hold) bool { return h.Role != cloud.Inline }); at >= 0 && !remains {
+		return []*loss{{Hold: r.Holds[at], name: s.brief(match, &cloud.Object{Key: r.Holds[at].Key})}}
+	}
+	for _, h := range r.Holds {
+		if h.Gone() {
 			s.lostPart(match, h)
-		default:
-			seen[h.By], lost = true, append(lost, &loss{Hold: h, name: s.brief(match, &cloud.Object{Key: h.Key})})
-			if h.Role == cloud.Owns && owners[h.Key] == nil {
-				owners[h.Key] = lost[len(lost)-1]
-			}
+		}
+	}
+	return nil
+}
+
+// groupLosses puts each loss under the one that explains it.
+func (s *survey) groupLosses(lost []*loss) {
+	owners := map[cloud.Key]*loss{}
+	for _, l := range lost {
+		if l.Role == cloud.Owns && owners[l.Key] == nil {
+			owners[l.Key] = l
 		}
 	}
 	for _, l := range lost {

@@ -38,12 +38,12 @@ type stray struct {
 func typeOf(o *cloud.Object) string { return cmp.Or(o.ImportAs, o.Type) }
 
 func (s *survey) findStrays(match *cloud.Match) {
-	if !reached(match) && len(match.Resources) > 0 {
+	if !match.Reached() && len(match.States) > 0 {
 		return // the wrong target: all that it holds would be called unmanaged
 	}
 	strays, asides := match.Unclaimed()
 	for _, aside := range asides {
-		s.setAside(aside.Key, aside.Subject(), aside.Why)
+		s.setAside(aside.Key, aside.Subject, aside.Why)
 	}
 	changing := s.changingAccounts(match)
 	for _, found := range strays {
@@ -60,9 +60,11 @@ func (s *survey) findStrays(match *cloud.Match) {
 // changingAccounts are those in which a run may be making things; "" stands for any.
 func (s *survey) changingAccounts(match *cloud.Match) map[string]bool {
 	accounts := map[string]bool{}
-	for _, m := range match.Resources {
-		if s.busy[m.State] == applying {
-			accounts[m.Place.Account] = true
+	for _, state := range match.States {
+		if s.busy[state.State] == applying {
+			for _, at := range match.PlacesOf(state) {
+				accounts[at.Account] = true
+			}
 		}
 	}
 	for uri, run := range s.busy {
@@ -76,16 +78,14 @@ func (s *survey) changingAccounts(match *cloud.Match) map[string]bool {
 // fallsToParent reports whether another finding tells of a stray: ignore-drifted, where its
 // parent ignores the list that it is in, or drift-changed, where it took the place of an entry.
 func (s *survey) fallsToParent(one *stray) bool {
-	if owners := one.match.Held(one.Parent); len(owners) > 0 {
-		one.parent = owners[0]
-	}
+	one.parent = one.match.Holder(one.Parent)
 	for _, list := range one.match.ListedBy(one.Object) {
 		d, path := s.declaration(list.By), value.Path{value.Attr(list.Attribute)}
 		if d.Class(path, value.Value{}, value.Value{}) == audit.ClassIgnored && !one.Element.Empty() && s.tracedByIgnoreRule(list, list.Attribute) {
 			s.setAside(one.Key, one.Subject(), "under ignore_changes, for which the rule ignore-drifted answers")
 			return true
 		}
-		if c := s.changeOf[list.By]; c != nil && slices.ContainsFunc(c.parts, func(p part) bool { return p.lost && p.path == list.Attribute && p.severity > audit.Low }) {
+		if c := s.changeOf[list.By.Ref]; c != nil && slices.ContainsFunc(c.parts, func(p part) bool { return p.lost && p.path == list.Attribute && p.severity > audit.Low }) {
 			p := part{severity: audit.Medium, text: s.describe(one.match, one.Object) + " is new in the cloud", element: "+" + s.Mask.Text(one.Name)}
 			if one.Exposure != "" {
 				p.severity, p.text = audit.High, p.text+", and "+s.Mask.Text(one.Exposure)
@@ -125,7 +125,7 @@ func (s *survey) racing(one stray, dropped *drop) string {
 
 const longestApply = 24 * time.Hour
 
-func (s *survey) strayFinding(one stray, dropped *drop, doubt string, inUse addresses) audit.Finding {
+func (s *survey) strayFinding(one stray, dropped *drop, doubt string, inUse *addresses) audit.Finding {
 	finding := audit.Finding{Subject: s.Mask.Text(one.Subject()), Class: audit.ClassUnmanaged, Incident: one.Type + " " + one.Place.String()}
 	finding.Message = fmt.Sprintf("%s is in %s and in no state.", s.describe(one.match, one.Object), one.Place)
 	finding.Evidence = placed(audit.Evidence{}.With("type", typeOf(one.Object)), one.Place).With("arn", s.Mask.Text(one.ARN)).With("created", audit.Stamp(one.Created))

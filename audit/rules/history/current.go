@@ -17,8 +17,8 @@ var tainted = &audit.Rule{
 	Check: func(p *audit.Pass) {
 		for _, state := range p.States {
 			var marked []*tfstate.Resource
-			for i := range state.Resources {
-				if r := &state.Resources[i]; (r.Tainted || r.Deposed != "") && !state.Backup() {
+			for r := range state.Resources.All() {
+				if (r.Tainted || r.Deposed != "") && !state.Backup() {
 					marked = append(marked, r)
 				}
 			}

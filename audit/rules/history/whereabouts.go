@@ -43,9 +43,12 @@ func locate(states []*audit.State) *whereabouts {
 			}
 		}
 	}
+	if len(w.stays) == 0 {
+		return w
+	}
 	for _, state := range states {
-		for i := range state.Resources {
-			if r := &state.Resources[i]; !r.Data && w.stays[audit.NameOf(r)] != nil {
+		for r := range state.Resources.All() {
+			if !r.Data && w.stays[audit.NameOf(r)] != nil {
 				w.stay(audit.NameOf(r), state).current = true
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"stateaudit/audit/collect"
 	"stateaudit/audit/rules/ruletest"
 	"stateaudit/backends/cloud"
+	"stateaudit/backends/packed"
 	"stateaudit/backends/tfstate"
 	"stateaudit/backends/value"
 	"stateaudit/internal/fake"
@@ -38,13 +39,13 @@ func (oneGroup) Catalog() *cloud.Catalog {
 
 func (ports oneGroup) Read(context.Context, cloud.Request) (cloud.Inventory, error) {
 	group := cloud.Key{Type: "aws_security_group", Place: here, Name: "sg-1"}
-	inventory := cloud.Inventory{Listings: []cloud.Listing{{Place: here}}, Objects: []cloud.Object{{Key: group}}}
+	inventory := cloud.Inventory{Listings: []cloud.Listing{{Place: here}}, Objects: packed.ListOf(cloud.Object{Key: group})}
 	for _, port := range ports {
 		element, err := value.Parse([]byte(openPort(port)))
 		if err != nil {
 			return inventory, err
 		}
-		inventory.Objects = append(inventory.Objects, cloud.Object{Key: cloud.Key{Type: "rule", Place: here, Name: fmt.Sprint(port)}, Parent: group, Element: element})
+		inventory.Objects.Add(cloud.Object{Key: cloud.Key{Type: "rule", Place: here, Name: fmt.Sprint(port)}, Parent: group, Element: element})
 	}
 	return inventory, nil
 }

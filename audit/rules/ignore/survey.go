@@ -54,8 +54,8 @@ var surveys = &audit.Analysis[*survey]{Run: func(p *audit.Pass) *survey {
 			continue
 		}
 		departed := departedTypes(state)
-		for i := range state.Resources {
-			if r := &state.Resources[i]; !r.Data {
+		for r := range state.Resources.All() {
+			if !r.Data {
 				s.visit(p, state, r, departed)
 			}
 		}
@@ -134,9 +134,12 @@ func (s *survey) visit(p *audit.Pass, state *audit.State, r *tfstate.Resource, d
 	}
 	records := &Records{Resource: r, Code: code, Edits: state.History.Edits[r.Address], Companions: s.companions}
 	records.Strays = s.strays[instance{state.URI, r.Address}]
-	records.Live, _ = p.Cloud.Live(state.URI, r.Address)
-	records.Comparable = func(attribute string, v value.Value) value.Value {
-		return p.Cloud.Comparable(state.URI, r.Address, attribute, v)
+	records.Comparable = func(_ string, v value.Value) value.Value { return v }
+	if match, managed := p.Cloud.Find(state.URI, r.Address); managed != nil {
+		records.Comparable = func(attribute string, v value.Value) value.Value { return match.Comparable(managed, attribute, v) }
+		if !p.Cloud.Moving[state.URI] {
+			records.Live, _ = match.Live(managed)
+		}
 	}
 	before := len(s.findings)
 	for _, trace := range records.Traces(p) {

@@ -55,9 +55,12 @@ type exportKey struct {
 func (l *ledger) findCopies() {
 	exports := l.exports()
 	for _, consumer := range l.States {
+		if consumer.Data == 0 || consumer.Backup() {
+			continue
+		}
 		at := map[exportKey]int{}
-		for _, r := range consumer.Resources {
-			if r.Type != mask.RemoteState || consumer.Backup() {
+		for r := range consumer.Resources.All() {
+			if r.Type != mask.RemoteState {
 				continue
 			}
 			for _, output := range r.Attributes.Get("outputs").Items {

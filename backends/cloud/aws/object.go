@@ -44,7 +44,7 @@ func (o *object) child(typeName, name string, attributes attrs) *object {
 }
 
 // managed reports whether a state may hold o. Only then are its details worth a request.
-func (o *object) managed() bool { return o.details.claimed[cloud.Key{Type: o.Type, Name: o.Name}] }
+func (o *object) managed() bool { return o.details.claimed().names.Has(key(o.Type, o.Name)) }
 
 // set adds attributes. Tags, in any service's shape, also tell of an object's controller.
 func (o *object) set(attributes attrs) *object {

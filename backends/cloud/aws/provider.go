@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
+	"golang.org/x/sync/semaphore"
 
 	"stateaudit/backends"
 	"stateaudit/backends/awsapi"
@@ -32,69 +33,66 @@ type Provider struct {
 // maxRequests bounds the requests in flight for one account.
 const maxRequests = 48
 
+// An account's objects are held unpacked until all of them are read. So only so many accounts
+// are read at once, each counting for as many objects as the states have resources in it.
+const (
+	maxObjectsInFlight = 100_000
+	minAccountWeight   = maxObjectsInFlight / 16
+)
+
 // Catalog implements cloud.Provider.
 func (*Provider) Catalog() *cloud.Catalog { return Catalog() }
 
 // Read implements cloud.Provider. An identity that the user did not name is
 // used only if the states may hold something in its account.
 func (p *Provider) Read(ctx context.Context, request cloud.Request) (cloud.Inventory, error) {
-	r := &run{claimed: map[cloud.Key]bool{}}
-	for _, key := range request.Claimed {
-		r.claimed[cloud.Key{Type: key.Type, Name: key.Name}] = true
-	}
-	var seen sync.Map
-	p.eachAccount(ctx, r, request, func(a *account, named bool) {
-		wanted := slices.ContainsFunc(request.Places, func(at cloud.Place) bool { return at.Account == a.id || at.Account == "" })
-		if !named && !wanted {
-			return
-		}
-		if _, again := seen.LoadOrStore(a.id, true); !again {
-			a.request = request
-			a.read(p.Regions)
-			if !named {
-				r.mu.Lock()
-				defer r.mu.Unlock()
-				r.inventory.Incidental = append(r.inventory.Incidental, a.id)
-			}
-		}
-	})
-	slices.Sort(r.inventory.Identities)
-	return r.inventory, ctx.Err()
-}
-
-// OutOfReach implements cloud.Prober.
-func (p *Provider) OutOfReach(ctx context.Context, request cloud.Request) []cloud.Failure {
-	r := &run{}
-	if p.eachAccount(ctx, r, request, func(*account, bool) {}); len(r.inventory.Identities) > 0 {
-		return nil
-	}
-	return r.inventory.Failures
-}
-
-// eachAccount signs in as each identity, side by side, and notes those that fail.
-func (p *Provider) eachAccount(ctx context.Context, r *run, request cloud.Request, use func(a *account, named bool)) {
+	r := &run{places: request.Places(), claimed: sync.OnceValue(func() *claimed { return claimedBy(request) })}
 	roles := slices.ContainsFunc(p.Identities, func(access backends.Access) bool { return access.RoleARN != "" })
-	var group sync.WaitGroup
+	var (
+		seen  sync.Map
+		group sync.WaitGroup
+	)
+	inFlight := semaphore.NewWeighted(maxObjectsInFlight)
 	for _, access := range p.Identities {
 		group.Go(func() {
 			// With roles to assume, the identity that assumes them is only a means.
 			named := access.RoleARN != "" || !roles && (request.Named || access.Profile != "")
-			if a, err := p.signIn(ctx, r, access, !named && slices.Contains(request.ForeignStores, backends.S3)); err != nil {
+			a, err := p.signIn(ctx, r, access, !named && slices.Contains(request.ForeignStores, backends.S3))
+			if err != nil {
 				r.fail(cloud.Failure{Named: named}, err)
-			} else {
-				use(a, named)
+				return
+			}
+			if !named && r.resourcesIn(a.id)+r.resourcesIn("") == 0 {
+				return
+			}
+			weight := min(max(r.resourcesIn(a.id), minAccountWeight), maxObjectsInFlight)
+			if _, again := seen.LoadOrStore(a.id, true); !again && inFlight.Acquire(ctx, weight) == nil {
+				defer inFlight.Release(weight)
+				a.read(p.Regions, named)
 			}
 		})
 	}
 	group.Wait()
+	slices.Sort(r.inventory.Identities)
+	return r.inventory, ctx.Err()
 }
 
 // run is the state of one Read.
 type run struct {
-	claimed map[cloud.Key]bool // by Type and Name alone
+	places  map[cloud.Place]int
+	claimed func() *claimed
 
 	mu        sync.Mutex // guards the inventory, and each account's objects
 	inventory cloud.Inventory
+}
+
+func (r *run) resourcesIn(account string) (count int64) {
+	for at, n := range r.places {
+		if at.Account == account {
+			count += int64(n)
+		}
+	}
+	return count
 }
 
 func (r *run) fail(failure cloud.Failure, err error) {
@@ -114,7 +112,6 @@ type account struct {
 	id        string
 	partition string
 	config    aws.Config
-	request   cloud.Request
 	slots     chan struct{}
 	objects   []*object
 }
@@ -152,7 +149,7 @@ func patient(config aws.Config) aws.Config {
 	return config
 }
 
-func (a *account) read(regions []string) {
+func (a *account) read(regions []string, asked bool) {
 	named := len(regions) > 0
 	if !named {
 		regions = a.enabledRegions()
@@ -177,7 +174,10 @@ func (a *account) read(regions []string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, o := range a.objects {
-		a.inventory.Objects = append(a.inventory.Objects, o.finish())
+		a.inventory.Objects.Add(o.finish())
+	}
+	if !asked {
+		a.inventory.Incidental = append(a.inventory.Incidental, a.id)
 	}
 }
 
@@ -197,7 +197,7 @@ func (a *account) enabledRegions() (regions []string) {
 		Fix:    "Grant ec2:DescribeRegions to the auditing identity, or pass --region.",
 	}
 	a.fail(cloud.Failure{Place: cloud.Place{Account: a.id}, Named: true}, problem)
-	for _, at := range a.request.Places {
+	for at := range a.places {
 		if (at.Account == a.id || at.Account == "") && regionName.MatchString(at.Region) {
 			regions = append(regions, at.Region)
 		}

@@ -105,8 +105,8 @@ func askAfterBuckets(s *scan, client *s3.Client, listed []types.Bucket) {
 	for _, b := range listed {
 		settled[val(b.Name)] = true
 	}
-	for _, claimed := range s.request.Claimed {
-		if claimed.Type != "aws_s3_bucket" || claimed.Account != "" || settled[claimed.Name] || !bucketName.MatchString(claimed.Name) {
+	for _, claimed := range s.claimed().buckets {
+		if settled[claimed.Name] || !bucketName.MatchString(claimed.Name) {
 			continue
 		}
 		settled[claimed.Name] = true

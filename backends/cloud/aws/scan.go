@@ -1,7 +1,6 @@
 package aws
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -46,9 +45,7 @@ type outcome struct {
 
 // list keeps nothing of a listing that failed: its objects may be misjudged.
 func (r *region) list(l *listing) {
-	if l.onlyIfClaimed && !slices.ContainsFunc(r.request.Claimed, func(key cloud.Key) bool {
-		return key.Type == l.rows[0].name && (key.Region == r.place.Region || key.Region == "")
-	}) {
+	if l.onlyIfClaimed && !r.claimed().mayLieIn(l.rows[0].name, r.place.Region) {
 		return
 	}
 	s := &scan{region: r, outcome: &outcome{service: l.service}}

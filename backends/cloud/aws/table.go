@@ -106,13 +106,22 @@ func place(r *tfstate.Resource) (at cloud.Place) {
 	return at
 }
 
-var placeholder = regexp.MustCompile(`\{\w+\}`)
-
 // spell fills a key's template from attributes.
-func spell(template string, state value.Value) string {
-	return placeholder.ReplaceAllStringFunc(template, func(name string) string {
-		return cloud.Text(cloud.Field(state, name[1:len(name)-1]))
-	})
+func spell(template string, state value.Value) (name string) {
+	for {
+		before, attribute, after := placeholder(template)
+		if name += before; attribute == "" {
+			return name
+		}
+		name, template = name+cloud.Text(cloud.Field(state, attribute)), after
+	}
+}
+
+// placeholder cuts a template around its first {attribute}.
+func placeholder(template string) (before, attribute, after string) {
+	before, after, _ = strings.Cut(template, "{")
+	attribute, after, _ = strings.Cut(after, "}")
+	return before, attribute, after
 }
 
 func key(typeName, name string) cloud.Key { return cloud.Key{Type: typeName, Name: name} }
@@ -122,7 +131,8 @@ func (r row) allClaims(state value.Value) (claims []cloud.Claim) {
 	if name := cmp.Or(spell(r.key, state), spell("{id}", state)); r.key != "-" && name != "" {
 		claim := cloud.Claim{Key: key(cmp.Or(r.of, r.name), name)}
 		if parent, template, _ := strings.Cut(r.parent, " "); parent != "" {
-			claim.Parent = key(parent, spell(cmp.Or(template, placeholder.FindString(r.key)), state))
+			_, first, _ := placeholder(r.key)
+			claim.Parent = key(parent, spell(cmp.Or(template, "{"+first+"}"), state))
 		}
 		if r.configures {
 			claim.Role = cloud.Configures

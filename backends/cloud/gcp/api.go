@@ -69,7 +69,7 @@ func (e *estate) readAPI(ctx context.Context, access backends.Access) {
 
 // projects are the scopes that the states name. A state's word goes into no URL unchecked.
 func (e *estate) projects() (scopes []string) {
-	for _, place := range e.request.Places {
+	for place := range e.request.Places() {
 		if scope := "projects/" + place.Account; CheckScope(scope) == nil {
 			scopes = append(scopes, scope)
 		}

@@ -17,6 +17,7 @@ import (
 
 	"stateaudit/backends"
 	"stateaudit/backends/cloud"
+	"stateaudit/backends/tfstate"
 	"stateaudit/backends/value"
 )
 
@@ -114,11 +115,11 @@ func TestARepeatedTokenEndsAListing(t *testing.T) {
 
 func TestByDefaultEachProjectOfTheStatesIsListedOnce(t *testing.T) {
 	api := startAPI(t, slices.Concat(clean, everyType)...)
-	var request cloud.Request
+	anywhere := (&cloud.Catalog{ManyAccounts: true, Place: func(r *tfstate.Resource) cloud.Place { return placeOf(r.ID) }}).NewHoldings()
 	for _, account := range []string{"", "161803398874", "acme-platform", "foreign", "organizations/314159265358", "../../v2/x?y", "a b"} {
-		request.Places = append(request.Places, placeOf(account))
+		anywhere.Add(&tfstate.Resource{ID: account})
 	}
-	got := readAPI(t, request)
+	got := readAPI(t, cloud.Request{States: []*cloud.Holdings{anywhere}})
 	if !gocmp.Equal(got.Listings, []cloud.Listing{{Place: placeOf("acme-platform")}}) || len(got.Failures) != 1 || got.Failures[0].Account != "foreign" || got.Failures[0].Named {
 		t.Errorf("listings %v, failures %v", got.Listings, got.Failures)
 	}
@@ -181,7 +182,7 @@ func TestDeniedPoliciesHideOnlyGrants(t *testing.T) {
 		return refusal(map[string]int{"IAM_POLICY": 403}[r.URL.Query().Get("contentType")], "", "")
 	}
 	managed := claimed(resourcesIn("testdata/estate/states/cluster.tfstate", "testdata/estate/states/bootstrap.tfstate"))
-	inventory := readAPI(t, cloud.RequestFor(managed))
+	inventory := readAPI(t, cloud.Request{States: managed})
 	want(t, cloud.Join(table().catalog, &inventory, managed, nil), "unchecked google_project_iam_member.nodes",
 		"unchecked google_service_account_iam_binding.backups", "unchecked google_storage_bucket_iam_member.backups")
 	if f := inventory.Failures; len(f) != 1 || !strings.Contains(f[0].Reason, "cloudasset.assets.listIamPolicy") {

@@ -4,25 +4,37 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
+	"sync"
 	"time"
 
 	"stateaudit/backends/cloud"
+	"stateaudit/backends/packed"
 )
 
 // estate joins surveys into an Inventory.
 type estate struct {
 	cloud.Inventory
 	request  cloud.Request
-	items    []*item
-	policies []policy
+	items    packed.List[item, *item]
+	policies packed.List[policy, *policy]
 	listed   map[string][]string // types by account, under any of its names
+	// owned is the projects that are resources of the states.
+	owned func() map[cloud.Key]bool
 }
 
 func newEstate(request cloud.Request) *estate {
 	return &estate{
 		Inventory: cloud.Inventory{Aliases: map[string]string{}, Skipped: map[string]int{}},
 		request:   request, listed: map[string][]string{},
+		owned: sync.OnceValue(func() map[cloud.Key]bool {
+			projects := map[cloud.Key]bool{}
+			for key, owns := range request.Claimed() {
+				if owns && key.Type == "google_project" {
+					projects[key] = true
+				}
+			}
+			return projects
+		}),
 	}
 }
 
@@ -52,7 +64,7 @@ func (e *estate) account(name string) string { return cmp.Or(e.Aliases[name], na
 // inUse is the accounts of the states' resources.
 func (e *estate) inUse() map[string]bool {
 	accounts := map[string]bool{}
-	for _, place := range e.request.Places {
+	for place := range e.request.Places() {
 		accounts[e.account(place.Account)] = true
 	}
 	return accounts
@@ -83,22 +95,21 @@ func (e *estate) coverage() map[string]map[string]bool {
 }
 
 func (e *estate) inventory() cloud.Inventory {
-	byName := e.settleNames()
-	e.settleParents(byName)
-	e.settleHierarchy(byName)
-	for _, it := range e.items {
-		e.Objects = append(e.Objects, it.Object)
-		if it.truncated {
+	all := e.relations()
+	for i := range e.items {
+		it := e.item(i)
+		all.settle(it)
+		if e.Objects.Add(it.Object); it.truncated {
 			e.failTruncated(it)
 		}
 	}
-	for _, p := range e.policies {
-		switch on := byName[e.Unalias(p.on)]; {
+	for p := range e.policies.All() {
+		switch on := all.find(p.on); {
 		case on == nil || len(on.row.iam) == 0:
 		case p.truncated:
 			e.failTruncated(on)
 		default:
-			e.Objects = append(e.Objects, e.grants(on, p.bindings)...)
+			e.Objects.Add(e.grants(on, p.bindings)...)
 		}
 	}
 	coverage := e.coverage()
@@ -117,71 +128,10 @@ func (e *estate) failTruncated(it *item) {
 		Fix: "Check this resource with terraform plan."})
 }
 
-// settleNames puts names in place of numbers, and keeps one item of each name.
-func (e *estate) settleNames() map[string]*item {
-	byName := make(map[string]*item, len(e.items))
-	e.items = slices.DeleteFunc(e.items, func(it *item) bool {
-		it.Account, it.Name = e.account(it.Account), e.Unalias(it.Name)
-		if byName[it.Name] != nil {
-			return true
-		}
-		byName[it.Name], it.parts = it, split(it.Name)
-		if it.row.terraform != "" && it.row.importID != noImport {
-			template := strings.ReplaceAll(cmp.Or(it.row.importID, it.row.name), "{account}", it.Account)
-			it.ImportID = it.row.pattern.expand(template, it.parts)
-		}
-		return false
-	})
-	return byName
-}
-
-// settleParents puts each object under what it lies in, or what made it.
-func (e *estate) settleParents(byName map[string]*item) {
-	type maker struct {
-		*item
-		reason string
-	}
-	makers := map[string]maker{}
-	for _, it := range e.items {
-		for _, made := range it.made {
-			makers[e.Unalias(made.name)] = maker{it, made.reason}
-		}
-	}
-	for _, it := range e.items {
-		parent := byName[e.Unalias(it.Parent.Name)]
-		for _, name := range append(memberKeys(it), it.Name) {
-			if by, ok := makers[name]; ok {
-				parent = by.item
-				it.aside(cloud.Implied, by.reason)
-			}
-		}
-		if it.Parent = (cloud.Key{}); parent != nil {
-			it.Parent = parent.Key
-		}
-	}
-}
-
-// settleHierarchy tells the projects and folders that are audited from those
-// that were found in them. All that one of the latter holds falls under it.
-func (e *estate) settleHierarchy(byName map[string]*item) {
-	inUse, containers := e.inUse(), map[string]*item{}
-	for _, it := range e.items {
-		if it.row.host != hierarchyHost {
-			continue
-		}
-		found := slices.ContainsFunc(it.ancestors, func(ancestor string) bool {
-			above := byName[e.Unalias("//"+hierarchyHost+"/"+ancestor)]
-			return above != nil && above != it
-		})
-		if it.Origin == cloud.Deliberate && (!found || inUse[it.Account]) {
-			it.aside(cloud.Default, "the project, folder or organization under audit")
-		} else {
-			containers[it.Account] = it
-		}
-	}
-	for _, it := range e.items {
-		if container := containers[it.Account]; container != nil && container != it && it.Parent == (cloud.Key{}) {
-			it.Parent = container.Key
-		}
-	}
+// item unpacks one, with names in place of numbers.
+func (e *estate) item(i int) *item {
+	it := e.items[i].Unpack()
+	it.Account, it.Name = e.account(it.Account), e.Unalias(it.Name)
+	it.parts = split(it.Name)
+	return it
 }

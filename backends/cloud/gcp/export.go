@@ -13,6 +13,7 @@ import (
 
 	"stateaudit/backends"
 	"stateaudit/backends/cloud"
+	"stateaudit/backends/packed"
 )
 
 func exportFix(of content) string {
@@ -100,20 +101,20 @@ func (e *estate) keepScopes() {
 	if len(e.request.Scopes) == 0 {
 		return
 	}
-	kept := map[string]bool{}
-	for _, scope := range e.request.Scopes {
-		wanted, found := e.account(accountOf(scope)), false
-		for _, it := range e.items {
-			account := e.account(it.Account)
-			if account == wanted || slices.Contains(it.ancestors, scope) {
-				kept[account], found = true, true
+	kept, found := map[string]bool{}, map[string]bool{}
+	for it := range e.items.All() {
+		for _, scope := range e.request.Scopes {
+			if account := e.account(it.Account); account == e.account(accountOf(scope)) || slices.Contains(it.ancestors, scope) {
+				kept[account], found[scope] = true, true
 			}
 		}
-		if !found {
-			e.fail(cloud.Failure{Place: placeOf(wanted), Named: true, Reason: "no export holds anything of " + scope, Fix: exportFix(resourceContent)})
+	}
+	for _, scope := range e.request.Scopes {
+		if !found[scope] {
+			e.fail(cloud.Failure{Place: placeOf(e.account(accountOf(scope))), Named: true, Reason: "no export holds anything of " + scope, Fix: exportFix(resourceContent)})
 		}
 	}
-	e.items = slices.DeleteFunc(e.items, func(it *item) bool { return !kept[e.account(it.Account)] })
+	e.items = slices.DeleteFunc(e.items, func(it packed.Record[item, *item]) bool { return !kept[e.account(it.Unpack().Account)] })
 	maps.DeleteFunc(e.listed, func(account string, _ []string) bool { return !kept[e.account(account)] })
 }
 
@@ -121,12 +122,12 @@ func (e *estate) keepScopes() {
 func (e *estate) tellOmissions() {
 	listed, omitted := e.coverage(), map[string]map[string]bool{}
 	buckets := map[string]string{} // their grants name no project
-	for _, it := range e.items {
-		if len(it.parts) == 1 {
+	for it := range e.items.All() {
+		if len(it.row.pattern) == 1 {
 			buckets[it.Name] = it.Account
 		}
 	}
-	for _, key := range e.request.Claimed {
+	for key := range e.request.Claimed() {
 		on, _, _ := strings.Cut(key.Name, grantsOn)
 		account := e.account(cmp.Or(key.Account, buckets[on]))
 		if listed[account] != nil && !listed[account][key.Type] {

@@ -107,7 +107,7 @@ func TestWhatAnExportLeavesOutIsNeverMissing(t *testing.T) {
 		{[]string{clean[0], only(clean[1], projectAsset)}, "google_storage_bucket_iam_member", "no IAM policy of some asset types"},
 		{[]string{only(clean[0], "/Firewall"), clean[1]}, "google_compute_subnetwork", "--asset-types"},
 	} {
-		inventory := readExports(t, cloud.RequestFor(managed), c.paths...)
+		inventory := readExports(t, cloud.Request{States: managed}, c.paths...)
 		for _, line := range outcome(cloud.Join(table().catalog, &inventory, managed, nil)) {
 			if !strings.HasPrefix(line, "unchecked ") {
 				t.Errorf("%s: %s", c.hidden, line)
@@ -120,7 +120,7 @@ func TestWhatAnExportLeavesOutIsNeverMissing(t *testing.T) {
 }
 
 func TestAWholeExportIsNoGapAndOneWithoutPoliciesSaysSo(t *testing.T) {
-	request := cloud.RequestFor(claimed(resourcesIn("testdata/estate/states/bootstrap.tfstate")))
+	request := cloud.Request{States: claimed(resourcesIn("testdata/estate/states/bootstrap.tfstate"))}
 	if f := readExports(t, request, clean...).Failures; len(f) > 0 {
 		t.Errorf("%#v", f)
 	}
@@ -142,7 +142,7 @@ func TestScopesNarrowExports(t *testing.T) {
 		for _, listing := range got.Listings {
 			listed = append(listed, listing.Account)
 		}
-		outside := slices.ContainsFunc(got.Objects, func(o cloud.Object) bool { return !slices.Contains(listed, o.Account) })
+		outside := slices.ContainsFunc(objectsOf(&got), func(o *cloud.Object) bool { return !slices.Contains(listed, o.Account) })
 		if strings.Join(listed, " ") != accounts || outside || (len(got.Failures) > 0) != (accounts == "") {
 			t.Errorf("%s: listed %v, failures %v", scope, listed, got.Failures)
 		}
@@ -179,7 +179,7 @@ func FuzzExport(f *testing.F) {
 			assets = append(assets, a)
 			return nil
 		})
-		for _, o := range join(assets).Inventory.Objects {
+		for _, o := range objectsOf(join(assets).Inventory) {
 			if !strings.HasPrefix(o.Name, "//") || o.Type == "" {
 				t.Errorf("%+v", o)
 			}

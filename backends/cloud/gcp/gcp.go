@@ -51,17 +51,6 @@ func (p *Provider) Read(ctx context.Context, request cloud.Request) (cloud.Inven
 	return e.inventory(), ctx.Err()
 }
 
-// OutOfReach implements cloud.Prober.
-func (p *Provider) OutOfReach(ctx context.Context, request cloud.Request) []cloud.Failure {
-	if len(p.Exports) > 0 {
-		return nil
-	}
-	if _, err := connect(ctx, p.Access, request); err != nil {
-		return []cloud.Failure{failure(err, "", request.Named)}
-	}
-	return nil
-}
-
 var scopeName = regexp.MustCompile(`^(projects/([a-z0-9][a-z0-9.-]*:)?[a-z0-9][a-z0-9-]*|(folders|organizations)/[0-9]+)$`)
 
 // CheckScope refuses what cannot be listed.

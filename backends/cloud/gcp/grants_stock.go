@@ -80,5 +80,5 @@ func (e *estate) ownedByCreator(on *item, all []grant) bool {
 		return false
 	}
 	return len(on.ancestors) == 1 && strings.HasPrefix(on.ancestors[0], "projects/") ||
-		e.request.Owned[on.Key] && strings.HasPrefix(owners[0].member, "serviceAccount:")
+		e.owned()[on.Key] && strings.HasPrefix(owners[0].member, "serviceAccount:")
 }

@@ -73,7 +73,7 @@ func TestOnlyGooglesOwnGrantsAreSetAside(t *testing.T) {
 		{bucket, "storage.legacyObjectReader", "allUsers", false},
 		{bucket, "pubsub.serviceAgent", "serviceAccount:service-1001@gcp-sa-pubsub.iam.gserviceaccount.com", false},
 	} {
-		objects := join(withPolicy(c.on, `{"role": "roles/`+c.role+`", "members": ["`+c.member+`"]}`)).Inventory.Objects
+		objects := objectsOf(join(withPolicy(c.on, `{"role": "roles/`+c.role+`", "members": ["`+c.member+`"]}`)).Inventory)
 		if o := objects[len(objects)-1]; (o.Origin != "") != c.aside || o.Exposure == "" {
 			t.Errorf("%s %s: origin %q, exposure %q", c.role, c.member, o.Origin, o.Exposure)
 		}

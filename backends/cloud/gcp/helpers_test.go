@@ -3,9 +3,9 @@ package gcp
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"stateaudit/backends/cloud"
 	"stateaudit/backends/tfstate"
@@ -63,14 +63,31 @@ func resource(kind, attributes string) tfstate.Resource {
 	}
 }
 
-func claimed(resources []tfstate.Resource) []*cloud.Managed {
-	return table().catalog.Claim("state", time.Time{}, resources)
+func claimed(resources []tfstate.Resource) []*cloud.Holdings {
+	holdings := table().catalog.NewHoldings()
+	for _, r := range resources {
+		if table().catalog.Manages(&r) {
+			holdings.Add(&r)
+		}
+	}
+	return []*cloud.Holdings{holdings}
+}
+
+func holdsOf(m *cloud.Match) (all []*cloud.Hold) {
+	for r := range m.Resources() {
+		all = append(all, r.Holds...)
+	}
+	return all
+}
+
+func objectsOf(inventory *cloud.Inventory) []*cloud.Object {
+	return slices.Collect(inventory.Objects.All())
 }
 
 // join matches resources with assets that were listed in full.
 func join(assets []asset, resources ...tfstate.Resource) *cloud.Match {
 	managed := claimed(resources)
-	e, s := newEstate(cloud.RequestFor(managed)), newSurvey()
+	e, s := newEstate(cloud.Request{States: managed}), newSurvey()
 	for _, a := range assets {
 		s.add(a)
 	}
@@ -81,7 +98,7 @@ func join(assets []asset, resources ...tfstate.Resource) *cloud.Match {
 
 // outcome is a line for each way in which a match is not silent.
 func outcome(m *cloud.Match) (lines []string) {
-	for _, h := range m.Holds {
+	for _, h := range holdsOf(m) {
 		switch {
 		case h.Gone():
 			lines = append(lines, "missing "+h.Name)

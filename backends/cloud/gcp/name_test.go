@@ -1,13 +1,13 @@
 package gcp
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"stateaudit/backends/cloud"
-	"stateaudit/backends/tfstate"
 	"stateaudit/backends/value"
 )
 
@@ -70,7 +70,7 @@ func TestOnlyGoogleProvidersAndManagedResourcesClaim(t *testing.T) {
 	const topic = `{"project": "p", "name": "t"}`
 	beta, data, other := resource("google_pubsub_topic", topic), resource("google_pubsub_topic", topic), resource("google_pubsub_topic", topic)
 	beta.Provider, data.Data, other.Provider = `provider["registry.opentofu.org/hashicorp/google-beta"].eu`, true, `provider["registry.terraform.io/acme/other"]`
-	if got := claimed([]tfstate.Resource{beta, data, other}); len(got) != 1 || got[0].Provider != beta.Provider || got[0].Place.Account != "p" {
+	if got := slices.Collect(join(nil, beta, data, other).Resources()); len(got) != 1 || got[0].Provider != beta.Provider || got[0].Place.Account != "p" {
 		t.Errorf("claimed %v", got)
 	}
 }

@@ -88,7 +88,7 @@ func TestWhatGoogleMakesIsSetAsideAndItsLookAlikesAreNot(t *testing.T) {
 		{"cloudkms/CryptoKey", "locations/eu/keyRings/r/cryptoKeys/k", `{"primary": {"state": "DESTROYED"}}`, true},
 		{"cloudkms/CryptoKey", "locations/eu/keyRings/r/cryptoKeys/k", `{"primary": {"state": "ENABLED"}}`, false},
 	} {
-		objects := join(append(beside, listed(c.kind, c.name, c.data))).Inventory.Objects
+		objects := objectsOf(join(append(beside, listed(c.kind, c.name, c.data))).Inventory)
 		if o := objects[len(objects)-1]; len(objects) != len(beside)+1 || (o.Origin != "") != c.aside || (o.Reason != "") != c.aside {
 			t.Errorf("%s %s: origin %q, reason %q", c.name, c.data, o.Origin, o.Reason)
 		}
@@ -129,7 +129,7 @@ func TestHealth(t *testing.T) {
 		{"run/Service", "locations/eu/services/s", `{"status": {"conditions": [{"type": "Ready", "status": "False"}]}}`, `{"status": {"conditions": [{"type": "Ready", "status": "Unknown"}]}}`},
 	} {
 		unhealthy := func(data string) string {
-			return join([]asset{listed(c.kind, c.name, data)}).Inventory.Objects[0].Unhealthy
+			return objectsOf(join([]asset{listed(c.kind, c.name, data)}).Inventory)[0].Unhealthy
 		}
 		if unhealthy(c.bad) == "" || unhealthy(c.fine) != "" {
 			t.Errorf("%s: %q and %q", c.kind, unhealthy(c.bad), unhealthy(c.fine))
@@ -185,7 +185,7 @@ func TestATruncatedAssetIsAFailureAndNoChange(t *testing.T) {
 	cut.truncated = true
 	m := join([]asset{cut}, resource("google_pubsub_topic", `{"project": "p", "name": "t", "kms_key_name": "k"}`))
 	want(t, m)
-	if failures := m.Inventory.Failures; len(failures) != 1 || failures[0].Object != m.Holds[0].Key {
+	if failures := m.Inventory.Failures; len(failures) != 1 || failures[0].Object != holdsOf(m)[0].Key {
 		t.Errorf("failures: %v", failures)
 	}
 }

@@ -42,6 +42,7 @@ type row struct {
 	// more makes the types that hold a part of its objects in some way of their own.
 	more []func(*row) *cloud.Type
 
+	number   int // in the table
 	pattern  pattern
 	above    *row
 	children []*row
@@ -172,7 +173,7 @@ func newIndex(rows []row) *index {
 	byType := map[string]*row{}
 	for i := range rows {
 		r := &rows[i]
-		r.pattern, byType[r.keyType()] = strings.Split(r.name, "/"), r
+		r.number, r.pattern, byType[r.keyType()] = i, strings.Split(r.name, "/"), r
 		if r.parent != "" {
 			r.above = byType[r.parent]
 			r.above.children = append(r.above.children, r)

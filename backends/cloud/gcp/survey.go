@@ -7,13 +7,14 @@ import (
 	"time"
 
 	"stateaudit/backends/cloud"
+	"stateaudit/backends/packed"
 	"stateaudit/backends/value"
 )
 
 // survey is one listing or export, reduced as it is read.
 type survey struct {
-	items    []*item
-	policies []policy
+	items    packed.List[item, *item]
+	policies packed.List[policy, *policy]
 	aliases  map[string]string // names by the numbers that stand for them
 	skipped  map[string]int
 	accounts map[string]bool
@@ -28,15 +29,40 @@ type policy struct {
 	truncated bool
 }
 
+func (p *policy) Fields(c *packed.Codec) {
+	c.Text(&p.on)
+	c.Flag(&p.truncated)
+	p.bindings.Fields(c)
+}
+
 // item is an object, with what only the whole inventory can settle.
 type item struct {
 	cloud.Object
 	row       *row
-	parts     []string // of its relative name
 	ancestors []string
 	truncated bool
 	made      []product
-	data      value.Value // only while it is inspected
+
+	// These are not packed.
+	parts []string    // of its relative name
+	data  value.Value // only while it is inspected
+}
+
+func (it *item) Fields(c *packed.Codec) {
+	it.Object.Fields(c)
+	var number int
+	if it.row != nil {
+		number = it.row.number
+	}
+	packed.Number(c, &number)
+	it.row = table().rows[number]
+	c.Flag(&it.truncated)
+	for i := range packed.Slice(c, &it.ancestors) {
+		c.Text(&it.ancestors[i])
+	}
+	for i := range packed.Slice(c, &it.made) {
+		c.Text(&it.made[i].name, &it.made[i].reason)
+	}
 }
 
 // product is an object that another brings with it.
@@ -65,7 +91,7 @@ func (s *survey) add(a asset) {
 	if a.policy.Kind == value.Object {
 		s.policyKinds[a.kind] = true
 		if bindings := get(a.policy, "bindings"); r != nil && len(r.iam) > 0 {
-			s.policies = append(s.policies, policy{r.key(parts).Name, bindings, a.truncated})
+			s.policies.Add(policy{r.key(parts).Name, bindings, a.truncated})
 			s.accounts[a.account(parts)] = true
 		} else if !bindings.Empty() {
 			s.skipped[a.kind+" (IAM policy)"]++
@@ -106,8 +132,7 @@ func (s *survey) addItem(a asset, r *row, parts []string, data value.Value) {
 	if r.inspect != nil {
 		r.inspect(it)
 	}
-	it.data = value.Value{}
-	s.items, s.accounts[it.Account] = append(s.items, it), true
+	s.items, s.accounts[it.Account] = append(s.items, packed.Pack(it)), true
 	s.learnNames(it, data)
 	for _, child := range r.children {
 		if child.within == "" {

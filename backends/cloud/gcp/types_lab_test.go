@@ -26,7 +26,7 @@ provider "google" {
 `
 
 // importsOf are our own import ids, under every type that can hold each object of the fixture.
-func importsOf(objects []cloud.Object) (imports [][2]string) {
+func importsOf(objects []*cloud.Object) (imports [][2]string) {
 	rows, done := map[string]*row{}, map[string]bool{}
 	for _, r := range table().rows {
 		if rows[r.keyType()] = r; len(r.iam) > 0 {
@@ -60,7 +60,7 @@ func importsOf(objects []cloud.Object) (imports [][2]string) {
 func TestTheProviderImportsEveryTypeAndTheAuditIsSilent(t *testing.T) {
 	t.Parallel()
 	assets := assetsIn(everyType...)
-	imports := importsOf(join(assets).Inventory.Objects)
+	imports := importsOf(objectsOf(join(assets).Inventory))
 	code := providerCode
 	for i, each := range imports {
 		code += fmt.Sprintf("import {\n  to = %s.n%d\n  id = %q\n  provider = google\n}\n", each[0], i, each[1])

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"stateaudit/backends/cloud"
+	"stateaudit/backends/packed"
 	"stateaudit/backends/tfstate"
 	"stateaudit/backends/value"
 )
@@ -63,18 +64,20 @@ func TestEachResourceFindsItsObjectAndMissesItOnceItIsGone(t *testing.T) {
 	for kind, resources := range byType(t) {
 		for _, r := range resources {
 			m := against(inventory, r)
-			if len(m.Holds) == 0 {
+			if len(holdsOf(m)) == 0 {
 				t.Errorf("%s holds nothing", kind)
 			}
-			for _, h := range m.Holds {
+			for _, h := range holdsOf(m) {
 				if h.Object == nil || len(m.Differences(h)) > 0 {
 					t.Fatalf("%s: %s was not found, or differs: %v", kind, h.Name, m.Differences(h))
 				}
 			}
 			without := *inventory
-			without.Objects = slices.DeleteFunc(slices.Clone(inventory.Objects), func(o cloud.Object) bool { return o.Key == m.Holds[0].Object.Key })
+			without.Objects = slices.DeleteFunc(slices.Clone(inventory.Objects), func(o packed.Record[cloud.Object, *cloud.Object]) bool {
+				return o.Unpack().Key == holdsOf(m)[0].Object.Key
+			})
 			// A bucket's grant names no project, but finds it by its bucket.
-			if h := against(&without, r).Holds[0]; !h.Gone() {
+			if h := holdsOf(against(&without, r))[0]; !h.Gone() {
 				t.Errorf("%s: %s is not missing (%s)", kind, h.Name, h.Unchecked)
 			}
 		}
@@ -99,8 +102,8 @@ func comparedLeaves(inventory *cloud.Inventory, resources []tfstate.Resource) ma
 	proven := map[string]bool{}
 	for _, r := range resources {
 		m := against(inventory, r)
-		h := m.Holds[0]
-		live, _ := m.Live("state", r.Address)
+		h := holdsOf(m)[0]
+		live, _ := m.Live(h.By)
 		for _, attribute := range h.By.Row.Compared {
 			if attribute == defaultLabels {
 				continue
@@ -109,7 +112,7 @@ func comparedLeaves(inventory *cloud.Inventory, resources []tfstate.Resource) ma
 				proven[attribute] = false
 				continue
 			}
-			eachLeaf(attribute, live.Member(attribute), func(path string, _ *value.Value) { proven[path] = proven[path] || showsChange(m, path) })
+			eachLeaf(attribute, live.Member(attribute), func(path string, _ *value.Value) { proven[path] = proven[path] || showsChange(inventory, r, path) })
 		}
 	}
 	for path := range proven { // a list of blocks that is empty in one object and not in another
@@ -122,9 +125,8 @@ func comparedLeaves(inventory *cloud.Inventory, resources []tfstate.Resource) ma
 	return proven
 }
 
-// showsChange clears a part of the one resource of a match, which is a difference only if the cloud sets it.
-func showsChange(m *cloud.Match, path string) bool {
-	r := *m.Resources[0].Resource
+// showsChange clears a part of a resource, which is a difference only if the cloud sets it.
+func showsChange(inventory *cloud.Inventory, r tfstate.Resource, path string) bool {
 	r.Attributes = r.Attributes.Clone()
 	attribute, _, _ := strings.Cut(path, ".")
 	eachLeaf(attribute, r.Attributes.Member(attribute), func(at string, v *value.Value) {
@@ -135,8 +137,8 @@ func showsChange(m *cloud.Match, path string) bool {
 	if seen := r.Attributes.Member("effective_labels"); seen != nil && strings.HasSuffix(path, "labels") {
 		*seen = value.Value{Name: seen.Name}
 	}
-	changed := against(m.Inventory, r)
-	return len(changed.Differences(changed.Holds[0])) > 0
+	changed := against(inventory, r)
+	return len(changed.Differences(holdsOf(changed)[0])) > 0
 }
 
 // A field that the fixture leaves out would be equal on both sides however we misread it.
@@ -159,10 +161,10 @@ func TestRealStatesGiveFullNames(t *testing.T) {
 	}
 	checked := 0
 	for _, path := range must(filepath.Glob(filepath.Join(corpus, "*", "google*.tfstate"))) {
-		for _, m := range claimed(resourcesIn(path)) {
+		for m := range join(nil, resourcesIn(path)...).Resources() {
 			link := m.Attributes.Get("self_link").Str()
 			name := strings.Replace(link, "https://www.googleapis.com/compute/v1/", "//compute.googleapis.com/", 1)
-			if got := m.Claims[0].Name; link != "" && got != name || link == "" && !strings.Contains(got, cloud.Hidden) {
+			if got := m.Row.Claims(m.Attributes)[0].Name; link != "" && got != name || link == "" && !strings.Contains(got, cloud.Hidden) {
 				t.Errorf("%s: %s is %q", path, m.Address, got)
 			}
 			checked++

@@ -21,7 +21,7 @@ func BenchmarkRead(b *testing.B) {
 	b.SetBytes(int64(len(state)))
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := tfstate.Read(bytes.NewReader(state), tfstate.Options{Mask: m, Keep: func(*tfstate.Resource) bool { return false }}); err != nil {
+		if _, err := tfstate.Read(bytes.NewReader(state), tfstate.Options{Mask: m, Each: func(*tfstate.Resource) {}}); err != nil {
 			b.Fatal(err)
 		}
 	}

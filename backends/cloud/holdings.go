@@ -1,0 +1,150 @@
+package cloud
+
+import (
+	"cmp"
+	"iter"
+
+	"slices"
+	"strings"
+	"time"
+
+	"stateaudit/backends/packed"
+	"stateaudit/backends/tfstate"
+	"stateaudit/backends/value"
+)
+
+// Manages reports whether a resource manages something in the Catalog's cloud.
+func (c *Catalog) Manages(r *tfstate.Resource) bool {
+	return !r.Data && slices.Contains(c.Providers, r.ProviderName())
+}
+
+// Holdings is the resources that one state manages in one cloud. They
+// stay packed, and their claims are worked out whenever they are needed.
+type Holdings struct {
+	Catalog *Catalog
+	State   string    // its URI
+	Written time.Time // when it was last written
+
+	resources         packed.List[claimant, *claimant]
+	sites             map[site]int // how many resources each has
+	accounts, regions unanimous
+}
+
+// claimant is a resource, and what it says by itself of where it lies.
+type claimant struct {
+	tfstate.Resource
+	said Place
+}
+
+func (c *claimant) Fields(codec *packed.Codec) {
+	c.Resource.Fields(codec)
+	codec.Text(&c.said.Account, &c.said.Region)
+}
+
+// site is a provider configuration, and a place that some of its resources say.
+type site struct {
+	provider string
+	said     Place
+}
+
+// NewHoldings starts empty.
+func (c *Catalog) NewHoldings() *Holdings {
+	return &Holdings{Catalog: c, sites: map[site]int{}, accounts: unanimous{}, regions: unanimous{}}
+}
+
+// Add copies a resource that the Catalog Manages. Of the attributes that are not set it keeps only those that are compared.
+func (h *Holdings) Add(r *tfstate.Resource) {
+	one, row := claimant{*r, h.Catalog.Place(r)}, h.Catalog.Types[r.Type]
+	one.Attributes.Items = nil
+	if row != nil {
+		one.Attributes.Items = make([]value.Value, 0, len(r.Attributes.Items))
+		for _, attribute := range r.Attributes.Items {
+			if !attribute.Empty() || slices.Contains(row.Compared, attribute.Name) {
+				one.Attributes.Items = append(one.Attributes.Items, attribute)
+			}
+		}
+		if row.Global {
+			one.said.Region = Global
+		}
+	}
+	if !h.Catalog.ManyAccounts {
+		h.accounts.vote(r.Provider, one.said.Account)
+	}
+	if one.said.Region != Global {
+		h.regions.vote(r.Provider, one.said.Region)
+	}
+	h.sites[site{r.Provider, one.said}]++
+	h.resources = append(h.resources, packed.Pack(&one))
+}
+
+// place completes a site from the other resources of its provider configuration.
+func (h *Holdings) place(s site) Place {
+	return Place{cmp.Or(s.said.Account, h.accounts[s.provider]), cmp.Or(s.said.Region, h.regions[s.provider])}
+}
+
+// claims are those of a resource that lies at a place.
+func (c *Catalog) claims(r *tfstate.Resource, at Place) (claims []Claim) {
+	if row := c.Types[r.Type]; row != nil {
+		claims = row.Claims(r.Attributes)
+	}
+	for i := range claims {
+		c.place(&claims[i], at)
+	}
+	return claims
+}
+
+func (c *Catalog) place(claim *Claim, at Place) {
+	for _, key := range []*Key{&claim.Key, &claim.Parent} {
+		if key.Type == "" {
+			continue
+		}
+		if t := c.Types[key.Type]; t != nil && t.Global {
+			key.Region = cmp.Or(key.Region, Global)
+		}
+		key.Place = Place{cmp.Or(key.Account, at.Account), cmp.Or(key.Region, at.Region)}
+	}
+}
+
+// unanimous holds for each provider configuration the one value that its
+// resources give, or "" once they disagree.
+type unanimous map[string]string
+
+func (u unanimous) vote(provider, choice string) {
+	switch earlier, voted := u[provider]; {
+	case choice == "":
+	case !voted:
+		u[provider] = choice
+	case earlier != choice:
+		u[provider] = ""
+	}
+}
+
+// Places counts the states' resources by where they lie, which is the default for what to read.
+func (r Request) Places() map[Place]int {
+	places := map[Place]int{}
+	for _, holdings := range r.States {
+		for site, count := range holdings.sites {
+			places[holdings.place(site)] += count
+		}
+	}
+	return places
+}
+
+// Claimed yields the objects whose details matter: those that the states hold, and their
+// parents. With each it tells whether the claim Owns it. It unpacks every resource.
+func (r Request) Claimed() iter.Seq2[Key, bool] {
+	named := func(key Key) bool { return key.Name != "" && !strings.Contains(key.Name, Hidden) }
+	return func(yield func(Key, bool) bool) {
+		for _, holdings := range r.States {
+			for one := range holdings.resources.All() {
+				for _, claim := range holdings.Catalog.claims(&one.Resource, holdings.place(site{one.Provider, one.said})) {
+					if claim.Role != Lists && (named(claim.Key) && !yield(claim.Key, claim.Role == Owns) || named(claim.Parent) && !yield(claim.Parent, false)) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func (c *Claim) hidden() bool { return strings.Contains(c.Name, Hidden) }
