@@ -5,12 +5,9 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
-	"stateaudit/internal/fake"
 	"stateaudit/internal/synth"
 )
 
@@ -27,6 +24,8 @@ var shapes = []benchmark{
 	{"cloud-aws", cloudAWS},
 	{"cloud-gcp", cloudGCP},
 	{"fleet", fleet},
+	{"fleet-aws", fleetOnAWS},
+	{"fleet-gcp", fleetOnGCP},
 	{"huge-scan", hugeScan},
 	{"fifty-huge", fiftyHuge},
 }
@@ -134,79 +133,15 @@ func foreign(s *site) (string, []job) {
 	}
 }
 
-// managedOnly is a state of n resources of one type; attributes gives the JSON of each.
-func managedOnly(provider, kind string, n int, attributes func(int) string) []byte {
-	resources := make([]string, n)
-	for i := range resources {
-		resources[i] = fmt.Sprintf(`{"mode":"managed","type":%q,"name":"r%d","provider":"provider[\"registry.terraform.io/hashicorp/%s\"]","instances":[{"attributes":%s}]}`,
-			kind, i, provider, attributes(i))
-	}
-	return []byte(`{"version":4,"terraform_version":"1.15.5","serial":1,"lineage":"bench","outputs":{},"resources":[` + strings.Join(resources, ",") + "]}")
-}
-
-// strays holds when the resources that no state has, one in a hundred, are reported.
-func strays(n int) string {
-	return fmt.Sprintf(`.gaps == [] and ([.findings[] | select(.rule == "drift-unmanaged")] | length) == %d`, n)
-}
-
-func cloudAWS(s *site) (string, []job) {
-	n := s.count(50_000)
-	s.cloud.S3("b").Put("app.tfstate", managedOnly("aws", "aws_ebs_volume", n-n/100, func(i int) string {
-		return fmt.Sprintf(`{"id":"vol-%017x","arn":"arn:aws:ec2:us-east-1:%s:volume/vol-%017[1]x","size":8,"type":"gp3","encrypted":true}`, i, fake.Account)
-	}), yesterday)
-	s.cloud.Hook(func(w http.ResponseWriter, r *fake.Request) bool {
-		switch {
-		case r.Service == "s3" && r.Bucket == "b":
-			s.cloud.Serve(w, r)
-		case r.Op == "DescribeVolumes":
-			from, _ := strconv.Atoi(r.Params.Get("NextToken"))
-			_, _ = w.Write(volumePage(from, n))
-		default:
-			return false
-		}
-		return true
-	})
-	s.useMoto()
-	return fmt.Sprintf("%d EBS volumes, one in a hundred unmanaged", n), []job{{line: "stateaudit drift s3://b --region us-east-1", holds: strays(n / 100)}}
-}
-
-func volumePage(from, all int) []byte {
-	page, to := []byte("<DescribeVolumesResponse><volumeSet>"), min(from+500, all)
-	for i := from; i < to; i++ {
-		page = fmt.Appendf(page, `<item><volumeId>vol-%017x</volumeId><size>8</size><volumeType>gp3</volumeType><encrypted>true</encrypted>`+
-			`<status>available</status><createTime>2026-01-01T00:00:00Z</createTime></item>`, i)
-	}
-	page = append(page, "</volumeSet>"...)
-	if to < all {
-		page = fmt.Appendf(page, "<nextToken>%d</nextToken>", to)
-	}
-	return append(page, "</DescribeVolumesResponse>"...)
-}
-
-func cloudGCP(s *site) (string, []job) {
-	n := s.count(50_000)
-	s.cloud.GCS("b").Put("app/default.tfstate", managedOnly("google", "google_pubsub_topic", n-n/100, func(i int) string {
-		return fmt.Sprintf(`{"id":"projects/bench/topics/t%d","name":"t%[1]d","project":"bench"}`, i)
-	}), yesterday)
-	assets := make([]string, n)
-	for i := range assets {
-		assets[i] = fmt.Sprintf(`{"name":"//pubsub.googleapis.com/projects/bench/topics/t%d","assetType":"pubsub.googleapis.com/Topic",`+
-			`"ancestors":["projects/1234567890"],"resource":{"data":{"name":"projects/bench/topics/t%[1]d"}}}`, i)
-	}
-	s.write("assets.json", []byte("["+strings.Join(assets, ",\n")+"]"))
-	return fmt.Sprintf("an export of %d topics, one in a hundred unmanaged", n), []job{{line: "stateaudit drift gs://b --inventory assets.json", holds: strays(n / 100)}}
-}
-
 func fleet(s *site) (string, []job) {
 	n := s.count(2000)
 	s.env = append(s.env, "AWS_ENDPOINT_URL=", "AWS_ENDPOINT_URL_S3="+s.cloud.AWSURL) // as with MinIO: no cloud is asked
 	s.fill(s.cloud.S3("usual"), n, 50, inFolders)
 	s.fill(s.cloud.S3("tenfold"), 10*n, 50, inFolders)
-	return fmt.Sprintf("%d and %d states of 50 resources, with no cloud compared", n, 10*n), []job{{
-		line: "stateaudit scan s3://tenfold", holds: statesRead(10 * n),
-		against: &job{line: "stateaudit scan s3://usual", holds: statesRead(n)},
-		speedUp: 1.0 / 12, maxMemory: 1000 * mb,
-	}}
+	return fmt.Sprintf("%d and %d states of 50 resources, with no cloud compared", n, 10*n), tenfold(
+		job{line: "stateaudit scan s3://usual", holds: statesRead(n)},
+		job{line: "stateaudit scan s3://tenfold", holds: statesRead(10 * n)},
+	)
 }
 
 func hugeScan(s *site) (string, []job) {
