@@ -54,6 +54,7 @@ func (s *Store) FindTables(ctx context.Context) (tables, hidden []string, err er
 	}
 	client := s.tables(ctx, "")
 	var names []string
+	var headway backends.Headway
 	err = backends.Pages(func(token string) (string, error) {
 		out, err := client.ListTables(ctx, &dynamodb.ListTablesInput{ExclusiveStartTableName: optional(token)})
 		if s.Endpoint() != "" && answeredAsS3(awsapi.Response(err)) {
@@ -62,7 +63,7 @@ func (s *Store) FindTables(ctx context.Context) (tables, hidden []string, err er
 			return "", awsapi.Explain(err, permit.ListTables)
 		}
 		names = append(names, out.TableNames...)
-		return aws.ToString(out.LastEvaluatedTableName), nil
+		return aws.ToString(out.LastEvaluatedTableName), headway.Page(first(out.TableNames))
 	})
 	if err != nil {
 		return nil, nil, err
@@ -108,6 +109,7 @@ func keyedByLockID(ctx context.Context, client *dynamodb.Client, names []string)
 func (s *Store) Rows(ctx context.Context, table string) ([]backends.Row, error) {
 	client := s.tables(ctx, table)
 	var rows []backends.Row
+	var headway backends.Headway
 	err := backends.Pages(func(token string) (string, error) {
 		in := &dynamodb.ScanInput{TableName: &table, ConsistentRead: new(true)}
 		if token != "" {
@@ -125,7 +127,7 @@ func (s *Store) Rows(ctx context.Context, table string) ([]backends.Row, error) 
 				rows = append(rows, row)
 			}
 		}
-		return text(out.LastEvaluatedKey[lockID]), nil
+		return text(out.LastEvaluatedKey[lockID]), headway.Page(text(first(out.Items)[lockID]))
 	})
 	return rows, err
 }
@@ -174,4 +176,11 @@ func text(attribute types.AttributeValue) string {
 		return s.Value
 	}
 	return ""
+}
+
+func first[T any](list []T) (item T) {
+	if len(list) > 0 {
+		return list[0]
+	}
+	return item
 }

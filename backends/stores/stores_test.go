@@ -324,6 +324,35 @@ func TestEmptyPagesAreFollowedUnlessTheirTokenRepeats(t *testing.T) {
 	}, backends.GCS)
 }
 
+func TestTheSameEntriesUnderFreshTokensEndTheListing(t *testing.T) {
+	each(t, func(r *rig) {
+		var tokens atomic.Int64
+		r.cloud.Hook(func(w http.ResponseWriter, request *fake.Request) bool {
+			reply := map[string]string{
+				"gcs":      `{"items":[{"name":"a","generation":"1"}],"nextPageToken":"%d"}`,
+				"dynamodb": `{"TableNames":["t"],"LastEvaluatedTableName":"t%d","Items":[{"LockID":{"S":"a"}}],"LastEvaluatedKey":{"LockID":{"S":"%[1]d"}}}`,
+			}[request.Service]
+			if reply != "" {
+				_, _ = fmt.Fprintf(w, reply, tokens.Add(1))
+			}
+			return reply != ""
+		})
+		var errs [2]error
+		if tables, ok := r.open().(backends.LockTables); ok {
+			_, _, errs[0] = tables.FindTables(r.Context())
+			_, errs[1] = tables.Rows(r.Context(), "locks")
+		} else {
+			_, errs[0] = r.list(r.Context(), "")
+			_, errs[1] = r.open().Versions(r.Context(), "", epoch)
+		}
+		for _, err := range errs {
+			if err == nil || !strings.Contains(err.Error(), "the same entries") {
+				r.Errorf("got %v", err)
+			}
+		}
+	}, buckets...)
+}
+
 func TestAGzipEncodedObjectIsMeasuredBeforeItIsHandedOver(t *testing.T) {
 	each(t, func(r *rig) {
 		var member bytes.Buffer
