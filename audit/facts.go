@@ -36,8 +36,8 @@ type Facts struct {
 // Source is a place that was searched for states.
 type Source struct {
 	backends.Location
-	Listed   bool   // to its end, so what it lacks does not exist
-	Endpoint string // of a store that is not its cloud's own
+	backends.Route
+	Listed bool // to its end, so what it lacks does not exist
 	// Wanted, if set, picks the states that were read: those that the code names.
 	Wanted func(backends.Location) bool
 	// LeftOut lists the *.tfstate objects that Wanted turned down.

@@ -22,7 +22,8 @@ type Lock struct {
 	// Earlier is how long the state's earlier lock files were held, newest first.
 	Earlier []time.Duration
 
-	Region, Endpoint string // of the bucket
+	Region string // of the bucket
+	Route  backends.Route
 }
 
 // Readable reports whether the lock says who holds it.

@@ -1,9 +1,18 @@
 package backends
 
 import (
+	"cmp"
 	"encoding/base64"
 	"strings"
 )
+
+// KeyVariable names the variable that may hold a store's customer-supplied key.
+func (a Access) KeyVariable(kind Kind) string {
+	if kind == GCS {
+		return cmp.Or(a.CustomerKeyEnv, "GOOGLE_ENCRYPTION_KEY")
+	}
+	return cmp.Or(a.CustomerKeyEnv, "AWS_SSE_CUSTOMER_KEY")
+}
 
 // CustomerKey decodes the customer-supplied key that a variable gave; nil if it gave none.
 func CustomerKey(variable, encoded string) ([]byte, error) {

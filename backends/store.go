@@ -46,6 +46,7 @@ type Object struct {
 	Modified time.Time // by the store's clock; whole seconds on S3
 	ETag     string    // changes with the content; often, but not always, its MD5 in hex
 	KMSKey   string    // that encrypts it, if any; S3 tells only when it is opened
+	Keyed    bool      // encrypted with a customer-supplied key; only GCS's store tells
 	Current  bool      // the newest entry of its key
 	Deleted  bool      // a deletion, with no content
 	Archived bool      // must be restored before it can be read

@@ -105,7 +105,7 @@ func (c *collector) readLockFile(ctx context.Context, src *source, state backend
 		return nil
 	}
 	object.Key = at.Key
-	return &audit.Lock{Place: c.facts.PlaceOf(state), Endpoint: src.Endpoint, Info: info, File: &object}
+	return &audit.Lock{Place: c.facts.PlaceOf(state), Route: src.Route, Info: info, File: &object}
 }
 
 func (c *collector) confirmLockFile(ctx context.Context, src *source, first *audit.Lock) *audit.Lock {
@@ -128,7 +128,7 @@ func (c *collector) confirmRow(ctx context.Context, src *source, first backends.
 		row = first
 	}
 	info, _ := backends.ParseLock([]byte(row.Text))
-	return &audit.Lock{Place: c.facts.PlaceOf(src.At(row.Key)), Endpoint: src.Endpoint, Info: info, Row: &row, Confirmed: err == nil && row == first}
+	return &audit.Lock{Place: c.facts.PlaceOf(src.At(row.Key)), Route: src.Route, Info: info, Row: &row, Confirmed: err == nil && row == first}
 }
 
 // merge makes one lock of the file and the row that one run holds.

@@ -122,7 +122,7 @@ func (c *collector) connect(ctx context.Context, src *source) (err error) {
 			}
 		}
 		if err == nil {
-			src.store = store
+			src.store, src.Route = store, src.access.Route(src.Kind)
 			if hosted, ok := store.(backends.Hosted); ok {
 				src.Endpoint = hosted.Endpoint()
 			}

@@ -34,7 +34,7 @@ func Client(ctx context.Context, access backends.Access) (*http.Client, error) {
 		return nil, noCredentials("no Google Cloud credentials were found", signInFix)
 	}
 	failure := noCredentials("the Google Cloud credentials gave no token", signInFix)
-	account := cmp.Or(access.Impersonate, os.Getenv("GOOGLE_BACKEND_IMPERSONATE_SERVICE_ACCOUNT"), os.Getenv("GOOGLE_IMPERSONATE_SERVICE_ACCOUNT"))
+	account := access.ServiceAccount()
 	if account != "" {
 		failure = noCredentials("no credentials for "+account+": it could not be impersonated",
 			"Grant roles/iam.serviceAccountTokenCreator on that account to the auditing identity.")

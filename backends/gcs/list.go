@@ -42,7 +42,7 @@ func (s *Store) pager(versions bool) backends.Pager {
 // for ever. It follows empty pages by itself, so its requests are rationed.
 func (s *Store) fetch(ctx context.Context, q backends.Query, versions bool) (entries []*storage.ObjectAttrs, next string, err error) {
 	query := storage.Query{Prefix: q.Prefix, StartOffset: q.After, Delimiter: q.Delimiter, Versions: versions}
-	if err := query.SetAttrSelection([]string{"Name", "Generation", "Size", "Created", "Deleted", "MD5", "KMSKeyName"}); err != nil {
+	if err := query.SetAttrSelection([]string{"Name", "Generation", "Size", "Created", "Deleted", "MD5", "KMSKeyName", "CustomerKeySHA256"}); err != nil {
 		return nil, "", err
 	}
 	objects := s.bucket.Objects(rationed(ctx, 2*backends.MaxAttempts), &query) // more than one page's retries

@@ -37,7 +37,7 @@ var (
 
 // Open finds credentials for a bucket. It sends nothing to the bucket itself.
 func Open(ctx context.Context, bucket string, access backends.Access) (*Store, error) {
-	variable := cmp.Or(access.CustomerKeyEnv, "GOOGLE_ENCRYPTION_KEY")
+	variable := access.KeyVariable(backends.GCS)
 	key, err := backends.CustomerKey(variable, gcpapi.PathOrContents(os.Getenv(variable)))
 	if err != nil {
 		return nil, err
@@ -154,6 +154,7 @@ func describe(attrs *storage.ObjectAttrs) backends.Object {
 		Modified: attrs.Created, // Updated also moves with the metadata
 		ETag:     cmp.Or(hex.EncodeToString(attrs.MD5), generation),
 		KMSKey:   kmsKey,
+		Keyed:    attrs.CustomerKeySHA256 != "",
 		Current:  attrs.Deleted.IsZero(),
 	}
 }

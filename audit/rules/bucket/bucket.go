@@ -103,12 +103,12 @@ func (r review) onGCS() bool { return r.Location.Kind == backends.GCS }
 
 // command changes the bucket through its own cloud's command line.
 func (r review) command(s3api []string, gcloudFlag string) string {
+	var route backends.Route
+	if at := slices.IndexFunc(r.pass.Sources, func(s audit.Source) bool { return s.At("") == r.Location && s.Listed }); at >= 0 {
+		route = r.pass.Sources[at].Route
+	}
 	if r.onGCS() {
-		return audit.Code(audit.Command("gcloud", "storage", "buckets", "update", r.Location.String(), gcloudFlag))
+		return audit.Code(audit.GCSCommand(route, "buckets", "update", r.Location.String(), gcloudFlag))
 	}
-	endpoint := ""
-	if at := slices.IndexFunc(r.pass.Sources, func(s audit.Source) bool { return s.At("") == r.Location && s.Endpoint != "" }); at >= 0 {
-		endpoint = r.pass.Sources[at].Endpoint
-	}
-	return audit.Code(audit.S3Command(s3api[0], r.Location, endpoint, s3api[1:]...))
+	return audit.Code(audit.S3Command(s3api[0], r.Location, route, s3api[1:]...)) + audit.RoleNote(route)
 }

@@ -129,9 +129,9 @@ func refOf(v *audit.Version) string {
 
 // restore is the commands that make a version current again.
 func (j *judge) restore(v *audit.Version) string {
-	steps := audit.Code(j.RestoreCommand(j.state.Location, v.Object))
+	steps, route := j.RestoreSteps(j.state.Location, v.Object), j.RouteTo(j.state.Location)
 	for _, row := range j.DigestRows(j.state.Location) {
-		steps += "Then delete the state's digest, or Terraform will refuse to read it; the next write makes a new one:" + audit.Code(audit.DeleteRowCommand(row))
+		steps += "Then delete the state's digest, or Terraform will refuse to read it; the next write makes a new one:" + audit.Code(audit.DeleteRowCommand(row, route))
 	}
-	return steps
+	return steps + audit.RoleNote(route)
 }

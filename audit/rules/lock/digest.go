@@ -34,13 +34,15 @@ func judgeDigest(p *audit.Pass, d audit.Digest) audit.Finding {
 		problem, keep = "is for a state that is gone or empty", "If the state is meant to be gone"
 	}
 	finding.Message = fmt.Sprintf("The digest in row %s of table %s %s, so Terraform refuses to read it.", d.Row.ID, d.Row.Table, problem)
-	finding.Fix = keep + ", delete the row; the next write makes a new one:" + audit.Code(audit.DeleteRowCommand(d.Row))
+	route := p.RouteTo(d.Location)
+	finding.Fix = keep + ", delete the row; the next write makes a new one:" + audit.Code(audit.DeleteRowCommand(d.Row, route))
 	if d.Matching != nil {
 		finding.Incident = d.Matching.Version
 		finding.Message += fmt.Sprintf(" Version %s matches it.", d.Matching.Version)
 		finding.Evidence = finding.Evidence.With("matching_version", d.Matching.Version).With("matching_version_time", audit.Stamp(d.Matching.Modified))
-		finding.Fix += "If the matching version is right, restore it instead:" + audit.Code(p.RestoreCommand(d.Location, *d.Matching))
+		finding.Fix += "If the matching version is right, restore it instead:" + p.RestoreSteps(d.Location, *d.Matching)
 	}
+	finding.Fix += audit.RoleNote(route)
 	if why := harmless(p, d); why != "" {
 		finding.Severity, finding.Evidence = audit.Low, finding.Evidence.With("low_because", why)
 	}

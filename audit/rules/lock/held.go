@@ -75,6 +75,9 @@ func (j judged) finding(message string) audit.Finding {
 		finding.Fix = "A local lock ends with its process. If that is gone, this file is only its trace:"
 	}
 	finding.Fix += releaseSteps(j.entry)
+	if j.entry.BackendBlock != "" || j.entry.UnlockID == "" { // a root's own backend says whom it acts as
+		finding.Fix += audit.RoleNote(j.Route)
+	}
 	finding.Evidence = audit.Evidence{}.
 		With("workspace", j.Workspace).
 		With("table", j.entry.Table).

@@ -27,11 +27,11 @@ func unlock(lock audit.Lock) (command, block string) {
 	case file.Kind == backends.Local:
 		return audit.Command("rm", "--", file.Key), ""
 	case file.Kind == backends.GCS && (lock.Written.IsZero() || id == ""): // init would need the lock, to create the state
-		return audit.Command("gcloud", "storage", "rm", "--if-generation-match="+cmp.Or(id, "GENERATION"), file.String()), ""
+		return audit.GCSCommand(lock.Route, "rm", "--if-generation-match="+cmp.Or(id, "GENERATION"), file.String()), ""
 	case id == "" && lock.File != nil:
-		return audit.S3Command("delete-object", file, lock.Endpoint, "--region="+lock.Region), ""
+		return audit.S3Command("delete-object", file, lock.Route, "--region="+lock.Region), ""
 	case id == "":
-		return audit.DeleteRowCommand(*lock.Row), ""
+		return audit.DeleteRowCommand(*lock.Row, lock.Route), ""
 	}
 	words := []string{"force-unlock", "-force", id}
 	if strings.HasPrefix(id, "-") {
@@ -88,6 +88,7 @@ func backendArguments(lock audit.Lock, workspace string) (all []argument) {
 	set("bucket", lock.Location.Bucket)
 	if lock.Location.Kind == backends.GCS {
 		set("prefix", base)
+		set("impersonate_service_account", lock.Route.ServiceAccount)
 		return all
 	}
 	switch workspace {
@@ -101,14 +102,15 @@ func backendArguments(lock audit.Lock, workspace string) (all []argument) {
 		add("workspace_key_prefix", tfstate.Quote(strings.TrimPrefix(prefix, "/")))
 	}
 	set("region", lock.Region)
+	set("profile", lock.Route.CommandProfile())
 	if lock.Row != nil {
 		set("dynamodb_table", lock.Row.Table)
 	}
 	if lock.File != nil {
 		add("use_lockfile", "true")
 	}
-	if lock.Endpoint != "" {
-		add("endpoints", "{ s3 = "+tfstate.Quote(lock.Endpoint)+" }")
+	if lock.Route.Endpoint != "" {
+		add("endpoints", "{ s3 = "+tfstate.Quote(lock.Route.Endpoint)+" }")
 		for _, name := range []string{"use_path_style", "skip_credentials_validation", "skip_requesting_account_id", "skip_region_validation"} {
 			add(name, "true")
 		}
