@@ -32,6 +32,15 @@ func edgeLabel(e audit.Edge, limit int) string {
 // drawnOutputs is how many outputs fit on an arrow.
 const drawnOutputs = 4
 
+// arrowLabel also names the rules that a link breaks, so that colour is not the only sign.
+func arrowLabel(e audit.Edge) string {
+	label := edgeLabel(e, drawnOutputs)
+	if len(e.Broken) == 0 {
+		return label
+	}
+	return strings.TrimSpace(label + " (broken: " + strings.Join(e.Broken, ", ") + ")")
+}
+
 func graphText(w io.Writer, g audit.Graph, options Options) error {
 	p := newPrinter(w, options)
 	p.line(0, bold, audit.Count(len(g.Stages), "stage")+", "+audit.Count(len(g.Edges), "link"))
@@ -86,15 +95,22 @@ func graphMermaid(w io.Writer, g audit.Graph, _ Options) error {
 		}
 		p.raw(2, fmt.Sprintf(shape, ids[stage.Name], mermaidText(stage.Name)))
 	}
-	for _, e := range g.Edges {
+	var broken []string
+	for i, e := range g.Edges {
+		if len(e.Broken) > 0 {
+			broken = append(broken, fmt.Sprint(i))
+		}
 		arrow := "-->"
 		if e.Possible {
 			arrow = "-.->"
 		}
-		if label := edgeLabel(e, drawnOutputs); label != "" {
+		if label := arrowLabel(e); label != "" {
 			arrow += "|" + mermaidText(label) + "|"
 		}
 		p.raw(2, ids[e.Producer], arrow, ids[e.Consumer])
+	}
+	if broken != nil {
+		p.raw(2, "linkStyle", strings.Join(broken, ","), "stroke:red,stroke-width:2px,color:red")
 	}
 	return p.Flush()
 }
@@ -114,10 +130,13 @@ func mermaidText(text string) string {
 
 func graphDOT(w io.Writer, g audit.Graph, _ Options) error {
 	p, ids := newPrinter(w, Options{}), nodeIDs(g)
-	attributes := func(label string, dashed bool) string {
+	attributes := func(label string, dashed, broken bool) string {
 		list := `[label="` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace(Plain(label)) + `"`
 		if dashed {
 			list += ", style=dashed"
+		}
+		if broken {
+			list += ", color=red, fontcolor=red, penwidth=2"
 		}
 		return list + "];"
 	}
@@ -125,10 +144,10 @@ func graphDOT(w io.Writer, g audit.Graph, _ Options) error {
 	p.raw(2, "rankdir=LR;")
 	p.raw(2, "node [shape=box];")
 	for _, stage := range g.Stages {
-		p.raw(2, ids[stage.Name], attributes(stage.Name, stage.External))
+		p.raw(2, ids[stage.Name], attributes(stage.Name, stage.External, false))
 	}
 	for _, e := range g.Edges {
-		p.raw(2, ids[e.Producer], "->", ids[e.Consumer], attributes(edgeLabel(e, drawnOutputs), e.Possible))
+		p.raw(2, ids[e.Producer], "->", ids[e.Consumer], attributes(arrowLabel(e), e.Possible, len(e.Broken) > 0))
 	}
 	p.raw(0, "}")
 	return p.Flush()

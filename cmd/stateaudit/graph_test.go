@@ -18,7 +18,7 @@ data "terraform_remote_state" "up" {
 output "out" { value = data.terraform_remote_state.up.outputs.%s }`, "../"+producer+"/terraform.tfstate", output)
 	}
 	t.Chdir(ruletest.Files(t, map[string]string{
-		"net/main.tf": `output "vpc" { value = 1 }`, "db/main.tf": reads("net", "vpc"), "dns/main.tf": reads("net", "vpc"),
+		"net/main.tf": `output "vpc" { value = 1 }`, "db/main.tf": reads("net", "vpc"), "dns/main.tf": reads("net", "zone"),
 		"app & <b>/main.tf": reads("db", "out"), "modules/unused/main.tf": "",
 	}))
 	for _, c := range []struct {
@@ -33,6 +33,8 @@ output "out" { value = data.terraform_remote_state.up.outputs.%s }`, "../"+produ
 		{"--format mermaid", 0, `s0["app #38; #60;b#62;"]`},
 		{"--format mermaid", 0, `s3 -->|"vpc"| s1`},
 		{"--format dot", 0, `s3 -> s1 [label="vpc"];`},
+		{"--format mermaid", 0, "s3 -->|\"zone (broken: contract-undeclared-output)\"| s2\n  linkStyle 2 stroke:red"},
+		{"--format dot", 0, `s3 -> s2 [label="zone (broken: contract-undeclared-output)", color=red`},
 		{"--format json", 0, `"apply_order"`},
 		{"--format sarif", 1, "use dot, json, mermaid, text"},
 	} {
