@@ -102,6 +102,8 @@ type Root struct {
 	Partial bool
 	// Pinned is set when Terragrunt deploys a git revision of the module, which the work tree may not match.
 	Pinned bool
+	// Template is set for a Terragrunt unit that a stack has copied. It may still be run where it lies.
+	Template bool
 	// Missing lists the module calls, at any depth, whose code is absent or partly unreadable.
 	Missing []MissingModule
 

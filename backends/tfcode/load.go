@@ -40,6 +40,7 @@ func Load(ctx context.Context, dirs []string, opts Options) (*Code, error) {
 	if err := inParallel(ctx, len(code.Roots), func(i int) { l.readRoot(code.Roots[i]) }); err != nil {
 		return nil, err
 	}
+	l.markTemplates(code.Roots)
 	code.modules = withCalled(modules, code.Roots)
 	code.claims = indexClaims(code.Roots, files)
 	code.reads = sync.OnceValue(code.indexReads)

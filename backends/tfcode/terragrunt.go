@@ -8,7 +8,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-const unitFile = "terragrunt.hcl"
+const (
+	unitFile    = "terragrunt.hcl"
+	stackFile   = "terragrunt.stack.hcl"
+	stackFolder = ".terragrunt-stack" // where a stack's units are generated
+)
 
 // OrderOnly is the address of the links that a dependencies block makes, which read nothing.
 const OrderOnly = "dependencies"
@@ -23,12 +27,40 @@ type unit struct {
 
 // noteUnread lists, as not checked, the Terragrunt files in a folder whose kind is not read.
 func (f *files) noteUnread(dir string) {
-	const stackFile, jsonFile = "terragrunt.stack.hcl", unitFile + ".json"
-	if f.has(dir, stackFile) && !f.has(dir, ".terragrunt-stack") {
+	const jsonFile = unitFile + ".json"
+	if f.has(dir, stackFile) && !f.has(dir, stackFolder) {
 		f.report(Problem{Pos: Pos{File: filepath.Join(dir, stackFile)}, Reason: "the stack's units are not generated", Fix: "Run `terragrunt stack generate` to have them checked."})
 	}
 	if f.has(dir, jsonFile) {
 		f.report(Problem{Pos: Pos{File: filepath.Join(dir, jsonFile)}, Reason: "Terragrunt's JSON syntax is not read", Fix: "Write the unit as " + unitFile + " to have it checked."})
+	}
+}
+
+// markTemplates finds the units of which a stack has generated a copy that is among the roots.
+func (f *files) markTemplates(roots []*Root) {
+	byFile, stacks := map[string]*Root{}, map[string]bool{}
+	for _, root := range roots {
+		if root.unit == nil {
+			continue
+		}
+		byFile[f.abs(root.unit.path)] = root
+		if at := strings.LastIndex("/"+root.Dir, "/"+stackFolder+"/"); at >= 0 {
+			stacks[filepath.Clean(root.Dir[:at])] = true
+		}
+	}
+	for dir := range stacks {
+		if !f.has(dir, stackFile) {
+			continue
+		}
+		stack := Claim{Root: &Root{Dir: dir, unit: &unit{path: filepath.Join(dir, stackFile)}, files: f}}.Evaluate().unitConfig()
+		for _, block := range blocksOf(stack.body, "unit") {
+			source, local := stack.open(stack.frame().argument(block.Body, "source"))
+			path, known := stack.frame().argument(block.Body, "path").string()
+			generated := byFile[f.abs(filepath.Join(dir, stackFolder, path, unitFile))]
+			if template := byFile[f.abs(source)]; local && known && template != nil && generated != nil {
+				template.Template = true
+			}
+		}
 	}
 }
 

@@ -87,10 +87,38 @@ func (e *estate) drawGraph() {
 			stages = append(stages, entry)
 		}
 	}
-	e.Views.Graph, e.edges = audit.NewGraph(stages, edges), map[[2]string]*audit.Edge{}
+	e.Views.Graph, e.edges = e.withoutTemplates(audit.NewGraph(stages, edges)), map[[2]string]*audit.Edge{}
 	for i, edge := range e.Views.Graph.Edges {
 		e.edges[[2]string{edge.Producer, edge.Consumer}] = &e.Views.Graph.Edges[i]
 	}
+}
+
+// withoutTemplates drops the units that a stack copies, unless they have a state, are in a cycle, or a stage that stays reads them.
+func (e *estate) withoutTemplates(g audit.Graph) audit.Graph {
+	dropped := map[string]bool{}
+	for _, s := range e.stages {
+		if s.Root != nil && s.Root.Template && s.state == nil {
+			dropped[s.name] = true
+		}
+	}
+	if len(dropped) == 0 {
+		return g
+	}
+	for _, name := range slices.Concat(g.Cycles...) {
+		delete(dropped, name)
+	}
+	for before := 0; before != len(dropped); {
+		before = len(dropped)
+		for _, edge := range g.Edges {
+			if !dropped[edge.Consumer] {
+				delete(dropped, edge.Producer)
+			}
+		}
+	}
+	return audit.NewGraph(
+		slices.DeleteFunc(g.Stages, func(s audit.Stage) bool { return dropped[s.Name] }),
+		slices.DeleteFunc(g.Edges, func(edge audit.Edge) bool { return dropped[edge.Consumer] }),
+	)
 }
 
 // blame reports a finding, and marks the edges of the links that it is about.

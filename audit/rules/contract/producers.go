@@ -36,7 +36,9 @@ var producerMissing = linkRule(audit.Rule{
 	Severity: audit.High,
 	Summary:  "A stage reads a state that is absent, empty or destroyed",
 }, func(_ *audit.Pass, e *estate) {
-	missing := e.linksWhere(func(l *link) bool { return l.live() && l.intended == nil && e.vacancy(l) != "" })
+	missing := e.linksWhere(func(l *link) bool {
+		return l.live() && l.intended == nil && e.vacancy(l) != "" && !e.onlyTemplate(l.consumer)
+	})
 	for i, group := range groupBy(missing, func(l *link) backends.Location { return placeKey(l.at) }) {
 		breaks := slices.IndexFunc(group, e.breaksPlan)
 		l := group[max(breaks, 0)]
@@ -59,6 +61,12 @@ var producerMissing = linkRule(audit.Rule{
 		e.blame(f, group...)
 	}
 })
+
+// onlyTemplate reports whether a stage is a stack's template, and a listing shows that it was never applied where it lies.
+func (e *estate) onlyTemplate(s *stage) bool {
+	at, err := backends.ParseLocation(s.uri)
+	return s.Root != nil && s.Root.Template && err == nil && e.State(at) == nil && e.Covers(at)
+}
 
 // breaksPlan reports whether a vacant producer makes the consumer fail. An empty
 // state, unlike an absent one, can be read, and gives the link's defaults.
