@@ -2,6 +2,7 @@ package mask
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -16,7 +17,7 @@ var (
 		`|alias/[\w/-]+|[\w.-]+@[\w.-]+\.gserviceaccount\.com)$`)
 	cloudFact = regexp.MustCompile(`^([a-z]{2}(-[a-z]+)+-\d[a-z]?|(us|europe|asia|australia|me|africa|[a-z]+america)-[a-z]+\d+(-[a-z])?` +
 		`|\d{12}|\d{1,3}(\.\d{1,3}){3}(/\d\d?)?|[0-9a-f:]*::[0-9a-f:]*/\d+|A[A-Z]{2}A[A-Z0-9]{16,17})$`)
-	uuid = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	uuid = regexp.MustCompile(`(?i)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
 	sha1 = regexp.MustCompile(`^[0-9a-f]{40}$`)
 
@@ -78,15 +79,15 @@ func isNamePart(c byte) bool { return isAlnum(c) || c == '_' || c == '-' || c ==
 
 // namesEntry reports whether a text is a name such as aws-secret-access-key or clientId: the key of an entry in a secret.
 func namesEntry(text string) bool {
-	return len(text) < maxName && nameOfWords.MatchString(text) && !random(text) && interpret(text).role != ordinary
+	return len(text) < maxName && nameOfWords.MatchString(text) && !random(text) && !slices.Contains([]role{ordinary, identifier}, interpret(text).role)
 }
 
 // kindOf is the kind of secret that a text is under a name; empty if it is not certainly one.
 func (m meaning) kindOf(text string) string {
 	switch {
-	case m.role < likely || !credible(text):
+	case m.role < opaque || !credible(text), m.role == opaque && uuid.MatchString(text):
 		return ""
-	case m.role == likely && !random(text), m.kind == Key && plain(text), (m.kind == Key || m.kind == Token) && namesEntry(text):
+	case m.role < surely && !random(text), m.kind == Key && plain(text), (m.kind == Key || m.kind == Token) && namesEntry(text):
 		return ""
 	default:
 		return m.kind

@@ -52,7 +52,7 @@ var glossaries = sync.Pool{New: func() any { return glossary{} }}
 func (m *Masker) Attributes(resourceType string, attributes *value.Value, marked []value.Path) []Secret {
 	w := newWalker(&m.known)
 	defer w.release()
-	w.schema = schemaOf(resourceType, attributes)
+	w.subject, w.schema = resourceType, schemaOf(resourceType, attributes)
 	for _, path := range marked {
 		v := deepest(attributes, path)
 		w.mark(v, v == attributes || resourceType == RemoteState && len(path) == 1)
@@ -68,6 +68,7 @@ func (m *Masker) Attributes(resourceType string, attributes *value.Value, marked
 func (m *Masker) Output(name string, v *value.Value, sensitive bool) []Secret {
 	w := newWalker(&m.known)
 	defer w.release()
+	w.subject = name
 	if sensitive {
 		w.mark(v, false)
 	}

@@ -10,17 +10,33 @@ import (
 type role uint8
 
 const (
-	ordinary role = iota
-	public        // an id, a name, a setting: never a finding, even where it is marked
-	paired        // "value", which a sibling "name" explains
-	backend       // the config of a terraform_remote_state
-	block         // a payload if it has parts, as environment does; else ordinary
-	payload       // free-form: masked, and searched for secrets
-	copied        // a payload that is never a finding for its mark alone
-	derived       // a secret's other encoding or hash: masked, never a finding
-	maybe         // masked, never a finding by its name
-	likely        // masked, and a finding if the value looks random
-	surely        // masked, and a finding unless the value is a reference or placeholder
+	ordinary    role = iota
+	public           // an id, a name, a setting: never a finding, even where it is marked
+	paired           // "value", which a sibling "name" explains
+	backend          // the config of a terraform_remote_state
+	block            // a payload if it has parts, as environment does; else ordinary
+	identifier       // ordinary, but within a secret its UUID is an id
+	headerMap        // headers, as a map, as lines or as blocks
+	headerValue      // what a header is set to or matched against
+	condition        // a policy's test of a header
+	payload          // free-form: masked, and searched for secrets
+	copied           // a payload that is never a finding for its mark alone
+	headerBlock      // one header, or another part of a request, and its value
+	derived          // a secret's other encoding or hash: masked, never a finding
+	maybe            // masked, never a finding by its name
+	opaque           // likely, but a UUID is the secret's id
+	likely           // masked, and a finding if the value looks random
+	surely           // masked, and a finding unless the value is a reference or placeholder
+)
+
+// Only a resource's type gives these roles, to a member that may carry a shared secret. The walker resolves them as it enters it.
+const (
+	inURL role = surely + 1 + iota
+	inValue
+	inExpression
+	inCode
+	inPattern
+	conditionValues
 )
 
 type meaning struct {
@@ -32,10 +48,16 @@ func (m meaning) secret() bool { return m.role >= maybe }
 
 // under gives a part with no meaning of its own that of the secret that holds it.
 func (m meaning) under(outer meaning) meaning {
-	if outer.secret() && m.role < payload && m.role != public {
+	switch {
+	case m.role == opaque && outer.role >= likely:
+		return meaning{likely, m.kind}
+	case !outer.secret() || m.role >= payload || m.role == public:
+		return m
+	case m.role == identifier:
+		return meaning{min(outer.role, opaque), outer.kind}
+	default:
 		return meaning{min(outer.role, likely), outer.kind}
 	}
-	return m
 }
 
 // ofParts is what a payload's name says of the values in it.
@@ -97,14 +119,20 @@ var (
 	// wholeNames are matched in snake case.
 	wholeNames = table(map[meaning]string{
 		{role: paired}: `value parameter_value`,
-		{role: block}:  `environment env envs variables triggers keepers substitutions custom_header headers`,
+		{role: block}:  `environment env envs variables triggers keepers substitutions`,
+		{role: headerMap}: `headers custom_header custom_headers origin_custom_headers custom_request_headers http_headers metadata_headers
+			header_parameters query_string_parameters`,
+		{role: headerBlock}: `header http_header http_header_config insert_header insert_headers single_header_config match_headers
+			header_match header_matches request_header_to_add request_headers_to_add request_headers_to_adds
+			query_parameter_match query_parameter_matches byte_match_statement regex_match_statement byte_match_tuples byte_match_tuple`,
+		{role: condition}: `aws_referer aws_user_agent aws_useragent`,
 		{role: payload}: `user_data user_data_base64 userdata custom_data startup_script metadata_startup_script shutdown_script
 			environment_variable environment_variables build_environment_variables runtime_environment_variables env_vars env_variables
 			secure_environment_variables user_env_vars airflow_configuration_options protected_settings
 			airflow_config_overrides app_settings stage_variables default_arguments triggers_replace string_data binary_data request_headers`,
 		{role: derived}:             `bcrypt_hash hashed_password password_data encrypted_password encrypted_secret encrypted_data`,
 		{role: maybe}:               `sig signature auth pin salt client_token cookie dsn`,
-		{role: likely, kind: Token}: `authorization`,
+		{role: likely, kind: Token}: `authorization vault_secret_id`,
 	})
 
 	// endings are a name's last words, joined. The longest one that matches decides.
@@ -114,15 +142,19 @@ var (
 		{surely, Password}:        `password passwd passphrase pgpassword dbpassword dbpass requirepass`,
 		{likely, Password}:        `pass pwd pw passwords`,
 		{surely, Token}:           `authtoken accesstoken apitoken refreshtoken bearertoken oauthtoken sessiontoken bottoken`,
-		{likely, Token}:           `token pat webhookurl headerauthorization`,
+		{likely, Token}:           `token pat webhookurl headerauthorization approlesecretid`,
+		{opaque, Token}:           `requesttoken synctoken resumetoken correlationtoken deduplicationtoken idempotenttoken`,
 		{surely, Key}: `apikey secretkey secretkeybase clientsecret appsecret apisecret sharedsecret webhooksecret jwtsecret signingsecret
 			consumersecret sharedkey presharedkey psk`,
-		{likely, Key}: `accesskey masterkey encryptionkey signingkey licensekey authkey appkey applicationkey clientkey customerkey rawkey
+		{likely, Key}: `accesskey masterkey signingkey licensekey authkey appkey applicationkey clientkey rawkey
 			adminkey integrationkey routingkey hmackey sessionkey subscriptionkey
 			servicekey authenticationkey mackey readonlykey keymaterial`,
 		{likely, PrivateKey}: `privatekey`,
-		{likely, Stored}:     `secret secrets credential credentials creds`,
-		{role: maybe}:        `connectionstring connstr kubeconfig instrumentationkey apikeys primarykey secondarykey pullsecret pullsecrets existingsecret tlssecret`,
+		{opaque, Key}:        `encryptionkey customerkey`,
+		{likely, Stored}:     `secret secrets`,
+		{opaque, Stored}:     `credential credentials creds`,
+		{role: maybe}: `connectionstring connstr kubeconfig instrumentationkey apikeys primarykey secondarykey pullsecret pullsecrets existingsecret tlssecret
+			webhookkey signerkey`,
 		{role: public}: `creationtoken idempotencytoken nexttoken pagetoken continuationtoken locktoken changetoken updatetoken
 			versiontoken granttoken clientrequesttoken verificationtoken publickey kmskey kmsmasterkey sshkeys authorizedkeys`,
 	})
@@ -132,6 +164,9 @@ var (
 
 	// secretWords make a name suspect wherever they stand in it.
 	secretWords = set(`password passwords passwd passphrase secret secrets token credential credentials apikey`)
+
+	// owners end the names of things that a UUID identifies.
+	owners = set(`tenant subscription organization org workspace directory application uuid guid uid`)
 
 	hashes = set(`hash digest md5 sha1 sha256 sha512`)
 
@@ -182,6 +217,9 @@ func interpret(name string) meaning {
 		return strings.HasSuffix(word, "password") || strings.HasSuffix(word, "secret")
 	}) {
 		return meaning{role: maybe}
+	}
+	if len(words) > 0 && owners[words[len(words)-1]] {
+		return meaning{role: identifier}
 	}
 	return meaning{}
 }

@@ -44,6 +44,7 @@ type recurrences struct {
 	lengths map[uint64][]int32 // of the texts that start alike, in order
 	texts   map[uint64]traits
 	ids     map[uint64]struct{} // of cloud resources, which a payload may well hold
+	public  sync.Map            // of the digests of values that are public by design
 }
 
 func (r *recurrences) learn(text string, how strength) {

@@ -125,7 +125,7 @@ func (s *scanner) flag(start int) {
 	for end < len(s.text) && isNamePart(s.text[end]) {
 		end++
 	}
-	if rest := s.text[end:]; strings.HasPrefix(rest, " ") && !strings.HasPrefix(rest, " -") && s.names.meaning(s.text[start:end]).role >= likely {
+	if rest := s.text[end:]; strings.HasPrefix(rest, " ") && !strings.HasPrefix(rest, " -") && s.names.meaning(s.text[start:end]).role >= opaque {
 		s.assignment(s.text[start:end], end)
 	}
 }

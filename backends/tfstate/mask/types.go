@@ -22,6 +22,10 @@ var (
 	asToken      = meaning{surely, Token}
 	asShortLived = meaning{surely, ShortLived}
 	asKey        = meaning{surely, Key}
+	asHeaders    = meaning{role: headerMap}
+	asHeader     = meaning{role: headerBlock}
+	asURL        = meaning{role: inURL}
+	asPattern    = meaning{role: inPattern}
 )
 
 // schemas holds only what the names alone do not tell.
@@ -77,6 +81,32 @@ var schemas = byType(map[string]schema{
 	"aws_lambda_invocation":                                                          {"input": asPayload, "result": asPayload},
 	"aws_cloudformation_stack aws_cloudformation_stack_set":                          {"parameters": asPayload},
 
+	"aws_lb_listener_rule aws_alb_listener_rule":                                 {"query_string": asHeader},
+	"aws_appmesh_route aws_appmesh_gateway_route":                                {"metadata": asHeader, "query_parameter": asHeader},
+	"aws_api_gateway_integration aws_apigatewayv2_integration":                   {"request_parameters": asHeaders, "uri": asURL, "integration_uri": asURL},
+	"aws_api_gateway_rest_api aws_apigatewayv2_api":                              {"requestParameters": asHeaders},
+	"aws_kinesis_firehose_delivery_stream":                                       {"common_attributes": asHeader, "url": asURL},
+	"aws_sns_topic_subscription aws_securitylake_subscriber_notification":        {"endpoint": asURL},
+	"aws_cloudwatch_event_api_destination":                                       {"invocation_endpoint": asURL},
+	"aws_iot_topic_rule aws_amplify_webhook":                                     {"url": asURL, "confirmation_url": asURL},
+	"aws_route53_health_check":                                                   {"resource_path": asURL},
+	"aws_wafv2_regex_pattern_set":                                                {"regex_string": asPattern},
+	"aws_waf_regex_pattern_set aws_wafregional_regex_pattern_set":                {"regex_pattern_strings": asPattern},
+	"aws_cloudfront_function":                                                    {"code": {role: inCode}},
+	"aws_cloudfrontkeyvaluestore_key aws_cloudfrontkeyvaluestore_keys_exclusive": {"value": {role: inValue}},
+	"aws_iam_policy_document":                                                    {"values": {role: conditionValues}},
+
+	"google_pubsub_subscription":                       {"push_endpoint": asURL},
+	"google_cloud_scheduler_job":                       {"uri": asURL, "relative_uri": asURL, "body": asPayload},
+	"google_monitoring_uptime_check_config":            {"path": asURL, "body": asPayload},
+	"google_monitoring_notification_channel":           {"url": asURL},
+	"google_eventarc_trigger google_eventarc_pipeline": {"uri": asURL},
+	"google_cloud_tasks_queue":                         {"query_params": {role: inValue}, "path": asURL},
+	"google_network_services_http_route":               {"query_parameters": asHeader, "add": asHeaders, "set": asHeaders},
+	"google_compute_security_policy google_compute_security_policy_rule google_compute_region_security_policy google_compute_region_security_policy_rule google_compute_organization_security_policy_rule": {
+		"expression": {role: inExpression},
+	},
+
 	"google_service_account_key":                               {"private_key": asCloud},
 	"google_storage_hmac_key":                                  {"secret": asCloud},
 	"google_client_config google_service_account_access_token": {"access_token": asShortLived},
@@ -90,11 +120,12 @@ var schemas = byType(map[string]schema{
 	"google_compute_instance google_compute_instance_template google_compute_region_instance_template google_compute_instance_from_template google_compute_project_metadata": {
 		"metadata": asPayload,
 	},
-	"google_compute_project_metadata_item":  {"value": asPayload},
-	"google_storage_bucket_object":          {"content": asCopied},
-	"google_composer_user_workloads_secret": {"data": asSecrets},
-	"google_secure_source_manager_hook":     {"sensitive_query_string": asStored},
-	"google_site_verification_token":        {"token": asPublic},
+	"google_compute_project_metadata_item":    {"value": asPayload},
+	"google_storage_bucket_object":            {"content": asCopied},
+	"google_composer_user_workloads_secret":   {"data": asSecrets},
+	"google_secure_source_manager_hook":       {"sensitive_query_string": asStored},
+	"google_compute_public_advertised_prefix": {"shared_secret": asMaybe}, // published in DNS
+	"google_site_verification_token":          {"token": asPublic},
 	"google_compute_backend_bucket_signed_url_key google_compute_backend_service_signed_url_key": {"key_value": asKey},
 	"google_cloud_run_v2_service google_cloud_run_v2_job google_cloud_run_v2_worker_pool google_cloudfunctions_function google_cloudfunctions2_function": {
 		"secret": asPublic,
@@ -120,6 +151,7 @@ var schemas = byType(map[string]schema{
 
 	"vault_generic_secret vault_kv_secret vault_kv_secret_v2 vault_generic_endpoint": {"data": asSecrets, "data_json": asStored},
 	"vault_approle_auth_backend_role_secret_id vault_approle_auth_backend_login":     {"secret_id": asToken, "client_token": asToken},
+	"consul_acl_token_secret_id nomad_acl_token":                                     {"secret_id": asToken},
 	"vault_transit_encrypt vault_transit_decrypt":                                    {"plaintext": asStored},
 	"consul_keys consul_key_prefix":                                                  {"value": asCopied, "var": asPayload, "subkeys": asPayload},
 	"onepassword_item":                                                               {"value": asCopied, "note_value": asCopied},

@@ -9,10 +9,11 @@ import (
 
 // walker masks one value, learns what it masks and notes the secrets.
 type walker struct {
-	known  *recurrences // nil to learn nothing
-	names  glossary
-	schema schema
-	marked map[*value.Value]bool
+	known   *recurrences // nil to learn nothing
+	names   glossary
+	subject string // the resource's type or the output's name
+	schema  schema
+	marked  map[*value.Value]bool
 
 	path    value.Path
 	within  strength // of the value around this one that will be masked whole, if any
@@ -50,10 +51,7 @@ func (w *walker) visit(v *value.Value, m meaning) {
 		w.conceal(v, m, weak)
 	case w.marked[v], m.role == derived:
 		w.conceal(v, m.ofParts(), strong)
-	case m.role == backend:
-		w.backendConfig(v)
-	case m.role == payload || m.role == copied || m.role == block && !v.Scalar():
-		w.payload(v, m.ofParts())
+	case m.role > paired && m.role < derived && w.structure(v, m):
 	case !v.Scalar():
 		w.parts(v, m)
 	case m.secret() && hides(v, m):
@@ -61,6 +59,23 @@ func (w *walker) visit(v *value.Value, m meaning) {
 	case v.Kind == value.String || w.within != none:
 		w.search(v, m)
 	}
+}
+
+// structure visits a value whose name says how it is laid out, and reports whether it did.
+func (w *walker) structure(v *value.Value, m meaning) bool {
+	switch {
+	case m.role == backend:
+		w.backendConfig(v)
+	case m.role == payload, m.role == copied, m.role == block && !v.Scalar():
+		w.payload(v, m.ofParts())
+	case m.role == headerMap, m.role == headerBlock:
+		w.headers(v, m)
+	case m.role == headerValue:
+		w.headerValue(v)
+	default:
+		return false
+	}
+	return true
 }
 
 // hides reports whether a secret name is reason enough to mask a scalar.
@@ -92,7 +107,7 @@ func (w *walker) parts(v *value.Value, outer meaning) {
 // argument is the meaning of an element that follows a flag, as in ["--password", "…"].
 func (w *walker) argument(previous, text string) meaning {
 	if flag, isFlag := strings.CutPrefix(previous, "--"); isFlag && !strings.ContainsAny(flag, "= ") && !strings.HasPrefix(text, "-") {
-		if m := w.names.meaning(flag); m.role >= likely {
+		if m := w.names.meaning(flag); m.role >= opaque {
 			return m
 		}
 	}
@@ -115,20 +130,41 @@ func (w *walker) enter(v *value.Value, i int) meaning {
 	name := v.Items[i].Name
 	w.path = append(w.path, value.Attr(name))
 	own, typed := w.schema[name]
-	if typed && own.role != copied {
+	if typed && own.role != copied && own.role < inURL {
 		return own
 	}
 	m := w.names.meaning(name)
-	switch {
-	case m.role == paired:
-		if m = w.names.meaning(pairName(v)); !m.secret() || references[v.Get("type").Str()] {
-			m = meaning{role: paired}
-		}
-	case name == "secret" && v.Items[i].Scalar() && !random(v.Items[i].Text) && (v.Member("version") != nil || v.Member("items") != nil):
-		m = meaning{role: public} // names a secret in a secret manager
+	if m.role > public {
+		m = w.inContext(v, &v.Items[i], m)
 	}
-	if typed {
+	switch {
+	case !typed:
+		return m
+	case own.role == copied:
 		return meaning{copied, m.kind}
+	default:
+		return w.carrier(v, &v.Items[i], own.role, m)
+	}
+}
+
+// inContext corrects the meaning of a member's name by its value and the members beside it.
+func (w *walker) inContext(v, member *value.Value, m meaning) meaning {
+	if isGoogleKey(member.Text) {
+		w.spotFirebaseMember(v, member)
+	}
+	switch name := member.Name; {
+	case m.role == paired:
+		if named := w.names.meaning(pairName(v)); named.secret() && !references[v.Get("type").Str()] {
+			return named
+		}
+	case m.role == condition:
+		return w.condition(member)
+	case m.role == headerBlock && member.Scalar():
+		return asPublic // a header's name
+	case name == "secret" && member.Scalar() && !random(member.Text) && (v.Member("version") != nil || v.Member("items") != nil):
+		return asPublic // names a secret in a secret manager
+	case w.within == none && w.layer == 0 && (name == "secret" || name == "secrets" && member.Kind == value.List):
+		m.role = opaque // a provider marks the argument that takes the secret itself
 	}
 	return m
 }
@@ -200,6 +236,7 @@ func (w *walker) conceal(v *value.Value, m meaning, how strength) {
 		if (m.kind == CloudCredential || m.kind == ShortLived) && len(w.secrets) > first {
 			w.secrets[first].Kind = m.kind
 		}
+	case (marked || m.kind != "") && w.unfilled(v):
 	case v.Scalar() && m.kindOf(text) != "":
 		w.note(m.kind, value.OfString(text))
 	case marked && how == strong && m.role != public && v.Kind == value.String && credible(text):
@@ -221,8 +258,9 @@ func (w *walker) storedAsHash(text string, m meaning) bool {
 // holdsCredible reports whether a container has a part that may be the reason for its mark.
 func (w *walker) holdsCredible(v *value.Value) bool {
 	return slices.ContainsFunc(v.Items, func(item value.Value) bool {
-		text := strings.TrimSpace(item.Str())
-		return w.names.meaning(item.Name).role != public && (item.Kind == value.String && !plain(text) && credible(text) || w.holdsCredible(&item))
+		text, role := strings.TrimSpace(item.Str()), w.names.meaning(item.Name).role
+		names := role == public || role == headerBlock && item.Scalar()
+		return !names && (item.Kind == value.String && !plain(text) && credible(text) || w.holdsCredible(&item))
 	})
 }
 
@@ -237,9 +275,12 @@ func (w *walker) search(v *value.Value, m meaning) {
 	hits := scan(w.names, v.Text, 0)
 	for _, h := range hits {
 		w.learn(h.secret, strong)
-		if h.kind != "" {
+		if h.kind != "" && !w.provesDomain(h) {
 			w.note(h.kind, value.OfString(h.secret))
 		}
+	}
+	if slices.ContainsFunc(hits, func(h hit) bool { return isGoogleKey(h.secret) }) {
+		w.spotFirebase(w.subject + "." + w.path.String() + "=" + v.Text + "\n" + decode(v.Text))
 	}
 	if len(hits) > 0 && w.within == none {
 		*v = v.Mask()
@@ -247,13 +288,21 @@ func (w *walker) search(v *value.Value, m meaning) {
 	}
 }
 
-// document walks JSON within a string. A policy has no secret names, and is not worth parsing.
+// document walks JSON within a string. A policy has no secret names, and is worth parsing only if it tests a header.
 func (w *walker) document(v *value.Value, m meaning) bool {
-	if c := v.Text[0]; c != '{' && c != '[' && c > ' ' || w.layer >= maxLayers || w.within == none && strings.Contains(v.Text, `"Statement"`) {
+	if c := v.Text[0]; c != '{' && c != '[' && c > ' ' || w.layer >= maxLayers {
+		return false
+	}
+	policy := w.within == none && strings.Contains(v.Text, `"Statement"`) && !strings.Contains(v.Text, `FieldToMatch"`) // WAF has statements too
+	if policy && !testsHeader(v.Text) {
 		return false
 	}
 	document, ok := v.Document()
 	if !ok {
+		return false
+	}
+	if policy && w.known != nil {
+		w.learnConditions(&document)
 		return false
 	}
 	before := w.masked
