@@ -156,3 +156,16 @@ func TestTerraformsOwnCopyIsExportedAgain(t *testing.T) {
 	e.put("app", captured(t, "consumer"))
 	e.want("high secret-copied db_password", "low secret-in-state db_password", "high secret-in-state data.terraform_remote_state.net_staging")
 }
+
+func TestAFirebaseKeyIsPublicWhereverItLies(t *testing.T) {
+	e := newEstate(t)
+	key := "AIza" + strings.Repeat("Kq7x9", 7)
+	output, made := `"key":{"value":"`+key+`","sensitive":true}`, resource("google_apikeys_key", `"key_string":"`+key+`"`)
+	e.write("old", "", made)
+	e.write("old", "")
+	e.write("web", output, made)
+	e.write("app", "", resource("data.terraform_remote_state", `"outputs":{"key":"`+key+`"}`))
+	e.want("low secret-in-state google_apikeys_key.a", "low secret-in-history google_apikeys_key.a", "low secret-copied key")
+	e.write("web", output, made, resource("data.google_firebase_web_app_config", `"api_key":"`+key+`"`))
+	e.want()
+}
