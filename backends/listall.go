@@ -44,9 +44,12 @@ func (s span) of(objects []Object) []Object {
 }
 
 func (l *listing) list(ctx context.Context, s span, top func() (Page, error)) error {
-	maySplit := true
+	maySplit, headway := true, Headway{}
 	return Pages(func(token string) (string, error) {
 		page, err := l.fetch(ctx, Query{Prefix: s.prefix, After: s.after, Token: token})
+		if err == nil && page.Next != "" {
+			err = headway.Page(page.first())
+		}
 		if err != nil {
 			return "", err
 		}

@@ -1,10 +1,8 @@
 package backends
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"sync"
 	"time"
 )
 
@@ -91,27 +89,6 @@ func (h *Headway) Page(first string) error {
 		h.firsts[first], h.empty = true, 0
 	}
 	return nil
-}
-
-// WithHeadway is the pager, for one listing, with a Headway on each of its chains.
-func (fetch Pager) WithHeadway() Pager {
-	var mu sync.Mutex
-	chains := map[Query]*Headway{} // by the query that continues each
-	return func(ctx context.Context, q Query) (Page, error) {
-		page, err := fetch(ctx, q)
-		if err != nil {
-			return page, err
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		chain := cmp.Or(chains[q], new(Headway))
-		delete(chains, q)
-		if q.Token = page.Next; q.Token == "" {
-			return page, nil
-		}
-		chains[q] = chain
-		return page, chain.Page(page.first())
-	}
 }
 
 func (p Page) first() string {

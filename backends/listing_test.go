@@ -43,7 +43,7 @@ func TestEndlessListingsEndAndLongOnesAreNotCut(t *testing.T) {
 					}
 					return page, nil
 				})
-				err := ListAll(t.Context(), pager.WithHeadway(), "p", func([]Object) {})
+				err := ListAll(t.Context(), pager, "p", func([]Object) {})
 				problem, named := errors.AsType[*Problem](err)
 				if c.want == "" && err != nil || c.want != "" && (!named || !strings.Contains(problem.Reason, c.want)) {
 					t.Errorf("got %v, want %q", err, c.want)

@@ -16,7 +16,7 @@ import (
 
 // List implements backends.Store.
 func (s *Store) List(ctx context.Context, prefix string, visit func([]backends.Object)) error {
-	return backends.ListAll(ctx, s.pager(false).WithHeadway(), prefix, visit)
+	return backends.ListAll(ctx, s.pager(false), prefix, visit)
 }
 
 // pager follows each generation that has ended with a mark of its end.
@@ -64,7 +64,7 @@ func (s *Store) fetch(ctx context.Context, q backends.Query, versions bool) (ent
 // generations alone, so all are listed.
 func (s *Store) Versions(ctx context.Context, prefix string, _ time.Time) (map[string][]backends.Object, error) {
 	generations := map[string][]generation{}
-	err := backends.ListAll(ctx, s.pager(true).WithHeadway(), prefix, func(entries []backends.Object) {
+	err := backends.ListAll(ctx, s.pager(true), prefix, func(entries []backends.Object) {
 		for _, entry := range entries {
 			if list := generations[entry.Key]; entry.Deleted {
 				list[len(list)-1].ended = entry.Modified
