@@ -34,8 +34,8 @@ func SharedObjects(states []*State) (shared [][]Owner, owned map[*State]int) {
 	var first packed.Index[string, position]
 	index, owned := map[string]int{}, map[*State]int{}
 	for i, state := range states {
-		for j, record := range state.Resources {
-			this := Owner{state, record.Unpack()}
+		for j := range state.Resources.Len() {
+			this := Owner{state, state.Resources.At(j)}
 			key := Owned(this.Resource)
 			if key == "" || state.StillOwned != nil && !state.StillOwned[key] {
 				continue
@@ -49,7 +49,7 @@ func SharedObjects(states []*State) (shared [][]Owner, owned map[*State]int) {
 				shared[at] = append(shared[at], this)
 			case !joining.MatchString(this.Type):
 				other := states[earlier.state]
-				index[key], shared = len(shared), append(shared, []Owner{{other, other.Resources[earlier.resource].Unpack()}, this})
+				index[key], shared = len(shared), append(shared, []Owner{{other, other.Resources.At(int(earlier.resource))}, this})
 			}
 		}
 	}

@@ -52,10 +52,10 @@ func TestADownloadThatBrokeOffLeavesNoResourceBehind(t *testing.T) {
 		t.Fatal(err)
 	}
 	kept, held := facts.States[0].Resources, slices.Collect(facts.Cloud.Matches[0].Resources())
-	if downloads.Load() != 2 || len(kept) != 2 || len(held) != 2 {
-		t.Fatalf("%d downloads left %d resources, and %d for the cloud", downloads.Load(), len(kept), len(held))
+	if downloads.Load() != 2 || kept.Len() != 2 || len(held) != 2 {
+		t.Fatalf("%d downloads left %d resources, and %d for the cloud", downloads.Load(), kept.Len(), len(held))
 	}
-	if forRules, forCloud := kept[0].Unpack().Attributes.String(), held[0].Attributes.String(); forRules != "null" || forCloud != `{"size": 8}` {
+	if forRules, forCloud := kept.At(0).Attributes.String(), held[0].Attributes.String(); forRules != "null" || forCloud != `{"size": 8}` {
 		t.Errorf("rules that select nothing get %s, and the cloud %s", forRules, forCloud)
 	}
 }

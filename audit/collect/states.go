@@ -123,7 +123,7 @@ func (c *collector) reducer(state *audit.State) func(*audit.Kept, *tfstate.Resou
 		default:
 			r.Attributes = only(r.Attributes, names)
 		}
-		kept.Resources.Add(r)
+		kept.Resources.Add(new(r))
 	}
 }
 

@@ -198,7 +198,7 @@ func (m *Match) Live(r *Managed) (attributes value.Value, found bool) {
 		}
 	}
 	for _, h := range r.Lists {
-		if m.Lags(h) || m.object(h.Parent) == nil || !m.covered(h.Key) || m.unread[h.Parent] {
+		if m.Lags(h) || !m.byKey.Has(h.Parent) || !m.covered(h.Key) || m.unread[h.Parent] {
 			continue
 		}
 		found = true
@@ -215,7 +215,7 @@ func (m *Match) Live(r *Managed) (attributes value.Value, found bool) {
 
 // foreign reports whether a child is another resource's or controller's.
 func (m *Match) foreign(child *Object, to *Managed) bool {
-	if _, held := m.held.First(child.Key); !held {
+	if !m.held.Has(child.Key) {
 		return child.Origin == Controlled || child.Origin == Implied
 	}
 	return !m.held.Any(child.Key, func(g grip) bool { return g.by == to.Ref })

@@ -55,7 +55,7 @@ func (m *Match) resource(ref Ref) *Managed {
 		case h.Role == Lists:
 			r.Lists = append(r.Lists, h)
 		case h.Role != Inline || m.counts(h):
-			m.resolve(h)
+			m.resolve(h, m.Inventory.Objects.At)
 			r.Holds = append(r.Holds, h)
 		}
 	}
@@ -86,11 +86,8 @@ func (m *Match) counts(h *Hold) bool {
 }
 
 // resolve finds a hold's object, or else says whether its absence proves anything.
-func (m *Match) resolve(h *Hold) {
-	if h.Object = m.object(h.Key); h.Object == nil && h.ID != "" {
-		h.Object = m.objectByID(Key{h.Type, h.Place, h.ID})
-	}
-	if h.Object != nil && h.Object.Ended {
+func (m *Match) resolve(h *Hold, unpack func(int) *Object) {
+	if h.Object = m.object(h.Key, h.ID, unpack); h.Object != nil && h.Object.Ended {
 		h.Object = nil
 	}
 	switch {

@@ -37,8 +37,8 @@ type claimant struct {
 }
 
 func (c *claimant) Fields(codec *packed.Codec) {
-	c.Resource.Fields(codec)
 	codec.Text(&c.said.Account, &c.said.Region)
+	c.Resource.Fields(codec)
 }
 
 // site is a provider configuration, and a place that some of its resources say.
@@ -74,7 +74,7 @@ func (h *Holdings) Add(r *tfstate.Resource) {
 		h.regions.vote(r.Provider, one.said.Region)
 	}
 	h.sites[site{r.Provider, one.said}]++
-	h.resources = append(h.resources, packed.Pack(&one))
+	h.resources.Add(&one)
 }
 
 // place completes a site from the other resources of its provider configuration.

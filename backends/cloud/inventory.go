@@ -32,7 +32,7 @@ type Request struct {
 	Scopes []string
 	// ForeignStores are the kinds of store (s3, gcs) whose states lie at an endpoint that is not the cloud's own.
 	ForeignStores []backends.Kind
-	// States are what the states hold in this cloud.
+	// States are what the states hold in this cloud, in the order of their URIs.
 	States []*Holdings
 }
 
@@ -114,15 +114,16 @@ type Object struct {
 // Objects is a list of them, at rest.
 type Objects = packed.List[Object, *Object]
 
-// Fields implements packed.Packable.
+// Fields implements packed.Packable. In brief an object has no Attributes or Element.
 func (o *Object) Fields(c *packed.Codec) {
 	c.Type(&o.Type)
 	c.Text(&o.Account, &o.Region, &o.Parent.Type, &o.Parent.Account, &o.Parent.Region, (*string)(&o.Origin), &o.Reason, &o.Doubt)
 	c.Text(&o.Exposure, &o.Unhealthy, &o.ImportAs, &o.Name, &o.ID, &o.ARN, &o.Label, &o.Parent.Name, &o.ImportID)
-	o.Attributes.Fields(c)
-	o.Element.Fields(c)
 	c.Flag(&o.Ended)
-	c.Time(&o.Created)
+	if c.Time(&o.Created); c.Rest() {
+		o.Attributes.Fields(c)
+		o.Element.Fields(c)
+	}
 }
 
 // Subject is what a report calls the object.

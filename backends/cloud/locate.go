@@ -41,7 +41,7 @@ func (m *Match) inReach(at Place) bool {
 // locate unpacks a resource, as yet without its holds.
 func (m *Match) locate(ref Ref) *Managed {
 	state := m.States[ref.state]
-	one := state.resources[ref.resource].Unpack()
+	one := state.resources.At(int(ref.resource))
 	return &Managed{
 		Ref: ref, State: state.State, Written: state.Written, Resource: &one.Resource,
 		Place: m.place(state, site{one.Provider, one.said}), Row: m.Catalog.Types[one.Type],

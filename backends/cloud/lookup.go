@@ -2,7 +2,9 @@ package cloud
 
 import (
 	"cmp"
+	"iter"
 	"slices"
+	"sync"
 
 	"stateaudit/backends/packed"
 )
@@ -11,9 +13,9 @@ import (
 type lookup struct {
 	Inventory *Inventory
 
-	// Each index gives positions in the inventory's Objects.
-	byKey, byID, byParent packed.Index[Key, int32]
-	byName                packed.Index[Key, int32] // by Type and Name alone
+	byKey, byID, byParent positions
+	byName                func() *positions // by Type and Name alone
+	repeats               map[int]bool      // a page can repeat an entry, and two scopes can overlap
 
 	listed  map[Key]bool // by Type and Place; no Type stands for all
 	unread  map[Key]bool // objects whose details or children could not be read
@@ -24,27 +26,36 @@ type lookup struct {
 	family []*Object
 }
 
+// positions are those in the inventory's Objects.
+type positions = packed.Index[Key, int32]
+
 func anywhere(key Key) Key { return Key{Type: key.Type, Name: key.Name} }
 
-// newLookup drops the objects that are repeats: a page can repeat an entry, and two scopes can overlap.
 func newLookup(inventory *Inventory) *lookup {
-	x := &lookup{Inventory: new(*inventory), listed: map[Key]bool{}, unread: map[Key]bool{}, absent: map[Key]bool{}, scanned: map[string]bool{}}
-	x.Inventory.Objects = make(Objects, 0, len(inventory.Objects))
-	for _, record := range inventory.Objects {
-		o, at := record.Unpack(), int32(len(x.Inventory.Objects))
-		if _, repeated := x.byKey.First(o.Key); repeated {
+	x := &lookup{
+		Inventory: inventory, repeats: map[int]bool{},
+		listed: map[Key]bool{}, unread: map[Key]bool{}, absent: map[Key]bool{}, scanned: map[string]bool{},
+	}
+	for at, o := range x.briefs() {
+		if x.byKey.Has(o.Key) {
+			x.repeats[at] = true
 			continue
 		}
-		x.Inventory.Objects = append(x.Inventory.Objects, record)
-		x.byKey.Add(o.Key, at)
-		x.byName.Add(anywhere(o.Key), at)
+		x.byKey.Add(o.Key, int32(at))
 		if o.ID != "" {
-			x.byID.Add(Key{o.Type, o.Place, o.ID}, at)
+			x.byID.Add(Key{o.Type, o.Place, o.ID}, int32(at))
 		}
 		if o.Parent != (Key{}) {
-			x.byParent.Add(o.Parent, at)
+			x.byParent.Add(o.Parent, int32(at))
 		}
 	}
+	x.byName = sync.OnceValue(func() *positions {
+		var index positions
+		for at, o := range x.briefs() {
+			index.Add(anywhere(o.Key), int32(at))
+		}
+		return &index
+	})
 	for _, listing := range inventory.Listings {
 		x.scanned[listing.Account] = true
 		x.listed[Key{Place: listing.Place}] = x.listed[Key{Place: listing.Place}] || len(listing.Types) == 0
@@ -61,6 +72,17 @@ func newLookup(inventory *Inventory) *lookup {
 		x.absent[anywhere(key)] = true
 	}
 	return x
+}
+
+// briefs yields each object once, with its position, and without its attributes.
+func (x *lookup) briefs() iter.Seq2[int, *Object] {
+	return func(yield func(int, *Object) bool) {
+		for at := range x.Inventory.Objects.Len() {
+			if !x.repeats[at] && !yield(at, x.Inventory.Objects.Brief(at)) {
+				return
+			}
+		}
+	}
 }
 
 // Account is the one name of an account that may go by two.
@@ -83,9 +105,17 @@ func (x *lookup) listedAnything(place Place) bool {
 	return tried
 }
 
-// object is nil if there is none.
-func (x *lookup) object(key Key) *Object     { return x.one(&x.byKey, key) }
-func (x *lookup) objectByID(key Key) *Object { return x.one(&x.byID, key) }
+// object finds one by its key, or else by its id if that is given. It is nil if there is none.
+func (x *lookup) object(key Key, id string, unpack func(int) *Object) *Object {
+	at, found := x.byKey.First(key)
+	if !found && id != "" {
+		at, found = x.byID.First(Key{key.Type, key.Place, id})
+	}
+	if !found {
+		return nil
+	}
+	return unpack(int(at))
+}
 
 // children keeps its last answer, since questions come in runs.
 func (x *lookup) children(of Key) []*Object {
@@ -97,21 +127,14 @@ func (x *lookup) children(of Key) []*Object {
 
 // candidates are the objects that an incomplete key may mean.
 func (x *lookup) candidates(key Key) []*Object {
-	return slices.DeleteFunc(x.all(&x.byName, anywhere(key)), func(o *Object) bool {
+	return slices.DeleteFunc(x.all(x.byName(), anywhere(key)), func(o *Object) bool {
 		return cmp.Or(key.Account, o.Account) != o.Account || cmp.Or(key.Region, o.Region) != o.Region
 	})
 }
 
-func (x *lookup) one(index *packed.Index[Key, int32], key Key) *Object {
-	if at, found := index.First(key); found {
-		return x.Inventory.Objects[at].Unpack()
-	}
-	return nil
-}
-
-func (x *lookup) all(index *packed.Index[Key, int32], key Key) (objects []*Object) {
+func (x *lookup) all(index *positions, key Key) (objects []*Object) {
 	for at := range index.All(key) {
-		objects = append(objects, x.Inventory.Objects[at].Unpack())
+		objects = append(objects, x.Inventory.Objects.At(int(at)))
 	}
 	return objects
 }

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"sync"
 
 	"stateaudit/backends/packed"
 	"stateaudit/backends/tfstate"
@@ -16,14 +15,13 @@ import (
 type Match struct {
 	Catalog *Catalog
 	*lookup
-	States []*Holdings
+	States []*Holdings // in the order of their URIs
 
 	allScanned bool      // every account that the states name
 	learned    unanimous // the accounts of resources that name none, by state and provider
 	declares   Declares
 	mirrors    map[mirror]mirrorKind
 
-	byAddress packed.Index[address, Ref]
 	held      packed.Index[Key, grip] // on objects that were found
 	settings  packed.Index[Key, grip] // those of them that only configure
 	lists     packed.Index[Key, list] // by Parent
@@ -35,16 +33,14 @@ type Match struct {
 	checked   bool                    // some hold was
 
 	recent    *Managed
-	unclaimed func() ([]Stray, []Aside)
+	addresses struct {
+		state string
+		refs  map[tfstate.Address]Ref
+	}
 }
 
 // Ref is the place of a resource in a Match. It is what tells one Managed from another.
 type Ref struct{ state, resource int32 }
-
-type address struct {
-	state string
-	tfstate.Address
-}
 
 // grip is what is kept of a Hold.
 type grip struct {
@@ -70,13 +66,11 @@ func Join(catalog *Catalog, inventory *Inventory, states []*Holdings, declares D
 		Catalog: catalog, lookup: newLookup(inventory), States: states, declares: declares,
 		mirrors: map[mirror]mirrorKind{}, obscured: map[Key]bool{}, claimedIn: map[Place]bool{}, missed: map[Key]bool{},
 	}
-	m.unclaimed = sync.OnceValues(m.findUnclaimed)
 	m.learnAccounts()
 	// An inline entry counts only if no resource of its own holds its object, so those come first.
 	var inline []Ref
 	for ref := range m.refs(m.inReach) {
 		r := m.locate(ref)
-		m.byAddress.Add(address{r.State, r.Address}, ref)
 		if r.Row == nil && r.ARN != "" {
 			m.unlisted.Add(r.ARN)
 		}
@@ -109,7 +103,7 @@ func (m *Match) refs(wanted func(Place) bool) iter.Seq[Ref] {
 			if !slices.ContainsFunc(m.PlacesOf(state), wanted) {
 				continue
 			}
-			for j := range state.resources {
+			for j := range state.resources.Len() {
 				if !yield(Ref{int32(i), int32(j)}) {
 					return
 				}
@@ -124,7 +118,7 @@ func (m *Match) record(h *Hold) {
 		m.lists.Add(h.Parent, h.list())
 		return
 	}
-	m.resolve(h)
+	m.resolve(h, m.Inventory.Objects.Brief)
 	m.claimedIn[h.Place], m.checked = true, m.checked || h.Unchecked == ""
 	for _, key := range []Key{h.Key, h.Parent} {
 		if m.unread[key] {
@@ -167,9 +161,19 @@ func (m *Match) Resources() iter.Seq[*Managed] {
 	}
 }
 
-// Find is a state's resource; it is nil if the cloud can say nothing of it.
-func (m *Match) Find(state string, at tfstate.Address) *Managed {
-	if ref, found := m.byAddress.First(address{state, at}); found {
+// Find is a state's resource; it is nil if it is not of this cloud. It is quick only when asked state by state.
+func (m *Match) Find(state string, address tfstate.Address) *Managed {
+	i, found := slices.BinarySearchFunc(m.States, state, func(h *Holdings, uri string) int { return strings.Compare(h.State, uri) })
+	if !found {
+		return nil
+	}
+	if m.addresses.refs == nil || m.addresses.state != state {
+		m.addresses.state, m.addresses.refs = state, map[tfstate.Address]Ref{}
+		for j := range m.States[i].resources.Len() {
+			m.addresses.refs[m.States[i].resources.Brief(j).Address] = Ref{int32(i), int32(j)}
+		}
+	}
+	if ref, found := m.addresses.refs[address]; found {
 		return m.resource(ref)
 	}
 	return nil

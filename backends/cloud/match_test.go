@@ -131,7 +131,7 @@ func BenchmarkJoin(b *testing.B) {
 		pairs = append(pairs, "toy_box", fmt.Sprintf(`{"id":"%d","account":"111","region":"north"}`, i))
 	}
 	for b.Loop() {
-		join(b, objects, pairs...).Unclaimed()
+		join(b, objects, pairs...).Unclaimed(nil)
 	}
 }
 
@@ -139,7 +139,7 @@ func TestAnIncidentalAccountHasNoStrays(t *testing.T) {
 	for account, want := range map[string]int{"111": 1, "222": 0} {
 		m := join(t, []Object{{Key: Key{"toy_box", here, "stray"}}}, "toy_box", `{"id":"a","account":"`+account+`"}`)
 		m.Inventory.Incidental = []string{"111"}
-		if strays, _ := m.Unclaimed(); len(strays) != want {
+		if strays := m.Unclaimed(nil); len(strays) != want {
 			t.Errorf("with a resource in %s: %v", account, strays)
 		}
 	}

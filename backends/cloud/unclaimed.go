@@ -27,10 +27,9 @@ const whyHidden = "a state may hold it under a name that is marked sensitive"
 // maxDepth ends the search for an ancestor in an inventory whose parents form a ring.
 const maxDepth = 16
 
-// Unclaimed sorts out the objects that no state holds, in key order.
-func (m *Match) Unclaimed() ([]Stray, []Aside) { return m.unclaimed() }
-
-func (m *Match) findUnclaimed() (strays []Stray, asides []Aside) {
+// Unclaimed sorts out the objects that no state holds. It gives the strays in key
+// order, and tells setAside, unless that is nil, of each of the others.
+func (m *Match) Unclaimed(setAside func(Aside)) (strays []Stray) {
 	under := map[Key][]*Object{}
 	foreign := map[string]bool{}
 	for _, account := range m.Inventory.Incidental {
@@ -39,30 +38,29 @@ func (m *Match) findUnclaimed() (strays []Stray, asides []Aside) {
 	for _, at := range m.Places() {
 		delete(foreign, at.Account)
 	}
-	for o := range m.Inventory.Objects.All() {
+	for at, o := range m.briefs() {
 		if foreign[o.Account] || m.claimed(o.Key) {
 			continue
 		}
 		switch root, why, _ := m.standing(o, maxDepth); {
+		case root == nil && (why == "" || setAside == nil):
 		case why == whyHidden:
-			asides = append(asides, Aside{o.Key, value.MaskedText, why})
-		case why != "":
-			asides = append(asides, Aside{o.Key, o.Subject(), why})
+			setAside(Aside{o.Key, value.MaskedText, why})
 		case root == nil:
+			setAside(Aside{o.Key, o.Subject(), why})
 		case root.Key != o.Key:
-			under[root.Key] = append(under[root.Key], o)
+			under[root.Key] = append(under[root.Key], m.Inventory.Objects.At(at))
 		case m.mayBeHidden(o):
-			strays = append(strays, Stray{Object: o, Doubt: whyHidden})
+			strays = append(strays, Stray{Object: m.Inventory.Objects.At(at), Doubt: whyHidden})
 		default:
-			strays = append(strays, Stray{Object: o, Doubt: o.Doubt})
+			strays = append(strays, Stray{Object: m.Inventory.Objects.At(at), Doubt: o.Doubt})
 		}
 	}
 	for i := range strays {
 		strays[i].Children = slices.SortedFunc(slices.Values(under[strays[i].Key]), func(a, b *Object) int { return a.Compare(b.Key) })
 	}
 	slices.SortFunc(strays, func(a, b Stray) int { return a.Compare(b.Key) })
-	slices.SortFunc(asides, func(a, b Aside) int { return a.Compare(b.Key) })
-	return strays, asides
+	return strays
 }
 
 // claimed reports whether a resource does more than configure the object.
@@ -80,7 +78,7 @@ func (m *Match) standing(o *Object, depth int) (root *Object, why string, inheri
 		return nil, o.Reason, true
 	}
 	if depth > 0 && !m.claimed(o.Parent) {
-		if parent := m.object(o.Parent); parent != nil {
+		if parent := m.object(o.Parent, "", m.Inventory.Objects.Brief); parent != nil {
 			if root, why, inherited = m.standing(parent, depth-1); root != nil || inherited {
 				return root, why, inherited
 			}

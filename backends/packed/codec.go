@@ -8,10 +8,10 @@ import (
 
 // Codec writes the fields that it is handed, or reads them, so that a type lists them only once.
 type Codec struct {
-	reading      bool
-	plain, dense []byte
-	unread       string // which the texts that are read share
-	typeName     string
+	reading, brief bool
+	plain, dense   []byte
+	unread         string // which the texts that are read share
+	typeName       string
 }
 
 var codecs = sync.Pool{New: func() any { return new(Codec) }}
@@ -28,6 +28,9 @@ func (c *Codec) Type(name *string) {
 	c.Text(name)
 	c.typeName = *name
 }
+
+// Rest reports whether the remaining fields are wanted, as they are unless the item is unpacked in Brief.
+func (c *Codec) Rest() bool { return !c.brief }
 
 // Text takes strings.
 func (c *Codec) Text(texts ...*string) {
@@ -82,7 +85,10 @@ func (c *Codec) number(n uint64) uint64 {
 		c.plain = binary.AppendUvarint(c.plain, n)
 		return n
 	}
-	n, size := binary.Uvarint(c.plain[len(c.plain)-len(c.unread):])
+	n, size := uint64(c.unread[0]), 1
+	if n >= 0x80 {
+		n, size = binary.Uvarint(c.plain[len(c.plain)-len(c.unread):])
+	}
 	c.unread = c.unread[size:]
 	return n
 }

@@ -3,6 +3,7 @@ package packed_test
 import (
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -37,9 +38,10 @@ func comesBack[T any, P packed.Packable[T]](t *testing.T) {
 		reflect.TypeFor[value.Value](): values(2).AsAny(), reflect.TypeFor[time.Time](): times.AsAny(),
 	}})
 	rapid.Check(t, func(t *rapid.T) {
-		items := rapid.SliceOfN(anyT, 1, 3).Draw(t, "items")
-		for i, record := range packed.ListOf[T, P](append(items, *new(T))...) {
-			if diff := cmp.Diff(append(items, *new(T))[i], *record.Unpack(), cmpopts.EquateEmpty()); diff != "" {
+		items := append(rapid.SliceOfN(anyT, 1, 3).Draw(t, "items"), *new(T))
+		list := packed.ListOf[T, P](items...)
+		for i, item := range items {
+			if diff := cmp.Diff(item, *list.At(i), cmpopts.EquateEmpty()); diff != "" {
 				t.Fatal(diff)
 			}
 		}
@@ -49,17 +51,29 @@ func comesBack[T any, P packed.Packable[T]](t *testing.T) {
 func TestAResourceComesBackWhole(t *testing.T) { comesBack[tfstate.Resource](t) }
 func TestAnObjectComesBackWhole(t *testing.T)  { comesBack[cloud.Object](t) }
 
-func TestRecordsOfOneTypeKeepLittleButWhatDiffers(t *testing.T) {
-	queue := func(name string) tfstate.Resource {
-		arn := "arn:aws:sqs:eu-west-1:123456789012:" + name
-		return tfstate.Resource{
-			Address: tfstate.Address{Type: "aws_sqs_queue", Name: name}, Provider: `provider["registry.terraform.io/hashicorp/aws"]`, ARN: arn,
-			Attributes: value.OfMap(map[string]value.Value{"arn": value.OfString(arn), "message_retention_seconds": value.OfInt(345600)}),
+func TestALongListKeepsItsOrder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var list, more tfstate.Resources
+		sizes := rapid.SampledFrom([]int{0, 1, 1023, 1024, 1025, 2048})
+		first, all := sizes.Draw(t, "first"), 0
+		for ; all < first; all++ {
+			list.Add(&tfstate.Resource{ID: strconv.Itoa(all)})
 		}
-	}
-	if size := len(packed.ListOf(queue("orders"), queue("invoices"))[1]); size > 80 {
-		t.Errorf("the second takes %d bytes", size)
-	}
+		for range sizes.Draw(t, "more") {
+			more.Add(&tfstate.Resource{ID: strconv.Itoa(all)})
+			all++
+		}
+		list.Take(&more)
+		list.Edit(func(r *tfstate.Resource) { r.Attributes = value.OfString(r.ID) })
+		if list.Len() != all || more.Len() != 0 {
+			t.Fatalf("%d of %d are there, and %d were left", list.Len(), all, more.Len())
+		}
+		for i, r := range slices.Collect(list.All()) {
+			if brief := list.Brief(i); r.Attributes.Str() != strconv.Itoa(i) || brief.ID != r.ID || brief.Attributes.Kind != value.Null {
+				t.Fatalf("item %d is %v, and in brief %v", i, *r, *brief)
+			}
+		}
+	})
 }
 
 func TestAnIndexAgreesWithAMap(t *testing.T) {
@@ -69,13 +83,13 @@ func TestAnIndexAgreesWithAMap(t *testing.T) {
 			set   packed.Set[byte]
 		)
 		want := map[byte][]int{}
-		for i, key := range rapid.SliceOf(rapid.ByteMax(6)).Draw(t, "keys") {
+		for i, key := range rapid.SliceOfN(rapid.ByteMax(40), rapid.IntRange(0, 100).Draw(t, "least"), -1).Draw(t, "keys") {
 			index.Add(key, i)
 			set.Add(key)
 			want[key] = append(want[key], i)
 		}
 		odd := func(n int) bool { return n%2 == 1 }
-		for key := range byte(8) {
+		for key := range byte(42) {
 			first, found := index.First(key)
 			got := slices.Collect(index.All(key))
 			if !slices.Equal(got, want[key]) || found != (got != nil) || found && first != got[0] || set.Has(key) != found ||

@@ -68,14 +68,16 @@ type Resource struct {
 // Resources is a list of instances, at rest.
 type Resources = packed.List[Resource, *Resource]
 
-// Fields implements packed.Packable.
+// Fields implements packed.Packable. In brief an instance has no Attributes or Types.
 func (r *Resource) Fields(c *packed.Codec) {
 	c.Type(&r.Type)
 	c.Flag(&r.Data)
 	c.Flag(&r.Tainted)
 	c.Text(&r.Provider, &r.Deposed, &r.Module, &r.Name, &r.Key, &r.ARN, &r.ID)
-	r.Types.Fields(c)
-	r.Attributes.Fields(c)
+	if c.Rest() {
+		r.Types.Fields(c)
+		r.Attributes.Fields(c)
+	}
 }
 
 // Check is a check block or condition that failed in the last apply.

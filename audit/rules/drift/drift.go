@@ -4,7 +4,9 @@ package drift
 import (
 	"embed"
 	"slices"
+	"strings"
 	"time"
+	"unique"
 
 	"stateaudit/audit"
 	"stateaudit/backends/cloud"
@@ -57,6 +59,9 @@ var surveyed = &audit.Analysis[*survey]{Run: func(p *audit.Pass) *survey {
 		s.groupLosses(lost)
 		s.findStrays(match)
 	}
+	slices.SortFunc(s.Views.SetAside, func(a, b audit.SetAside) int {
+		return slices.Compare([]string{a.Type, a.Account, a.Region, a.ID, a.Reason}, []string{b.Type, b.Account, b.Region, b.ID, b.Reason})
+	})
 	s.cover()
 	return s
 }}
@@ -131,8 +136,12 @@ func (s *survey) driftignored(h *cloud.Hold, path value.Path) bool {
 
 const byDriftignore = "listed in .driftignore"
 
+// setAside copies its texts, each of which would keep a whole unpacked object in memory.
 func (s *survey) setAside(key cloud.Key, id, reason string) {
-	s.Views.SetAside = append(s.Views.SetAside, audit.SetAside{Type: key.Type, ID: s.Mask.Text(id), Account: key.Account, Region: key.Region, Reason: reason})
+	shared := func(text string) string { return unique.Make(text).Value() }
+	s.Views.SetAside = append(s.Views.SetAside, audit.SetAside{
+		Type: shared(key.Type), ID: strings.Clone(s.Mask.Text(id)), Account: shared(key.Account), Region: shared(key.Region), Reason: shared(reason),
+	})
 }
 
 func (s *survey) secret(text string) bool { return s.Mask.Text(text) != text }

@@ -75,7 +75,7 @@ func (s *survey) count() {
 	}
 	coverage := &audit.CloudCoverage{}
 	for _, match := range s.Cloud.Matches {
-		coverage.Objects += len(match.Inventory.Objects)
+		coverage.Objects += match.Inventory.Objects.Len()
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.tally.verified)) {
 		coverage.Types = append(coverage.Types, *s.tally.verified[name])

@@ -41,10 +41,7 @@ func (s *survey) findStrays(match *cloud.Match) {
 	if !match.Reached() && len(match.States) > 0 {
 		return // the wrong target: all that it holds would be called unmanaged
 	}
-	strays, asides := match.Unclaimed()
-	for _, aside := range asides {
-		s.setAside(aside.Key, aside.Subject, aside.Why)
-	}
+	strays := match.Unclaimed(func(aside cloud.Aside) { s.setAside(aside.Key, aside.Subject, aside.Why) })
 	changing := s.changingAccounts(match)
 	for _, found := range strays {
 		one, ids := stray{Stray: found, match: match, racing: changing[found.Account] || changing[""]}, found.IDs()

@@ -266,8 +266,8 @@ func TestFactsForOtherRules(t *testing.T) {
 		t.Fatal(err)
 	}
 	state := facts.States[0]
-	got := []string{state.Resources[0].Unpack().Attributes.String()}
-	for _, edit := range state.History.Edits[state.Resources[0].Unpack().Address] {
+	got := []string{state.Resources.At(0).Attributes.String()}
+	for _, edit := range state.History.Edits[state.Resources.At(0).Address] {
 		got = append(got, fmt.Sprint(b.name(edit.Version.ID()), " ", edit.Before, edit.After, edit.Version.Writer))
 	}
 	for version, d := range state.History.Departures() {

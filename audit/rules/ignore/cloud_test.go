@@ -45,7 +45,7 @@ func (ports oneGroup) Read(context.Context, cloud.Request) (cloud.Inventory, err
 		if err != nil {
 			return inventory, err
 		}
-		inventory.Objects.Add(cloud.Object{Key: cloud.Key{Type: "rule", Place: here, Name: fmt.Sprint(port)}, Parent: group, Element: element})
+		inventory.Objects.Add(&cloud.Object{Key: cloud.Key{Type: "rule", Place: here, Name: fmt.Sprint(port)}, Parent: group, Element: element})
 	}
 	return inventory, nil
 }

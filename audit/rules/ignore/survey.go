@@ -91,8 +91,7 @@ func (s *survey) listUses(p *audit.Pass) {
 func straysIn(clouds *audit.Cloud) map[instance]map[string][]value.Value {
 	all := map[instance]map[string][]value.Value{}
 	for _, match := range clouds.Matches {
-		strays, _ := match.Unclaimed()
-		for _, stray := range strays {
+		for _, stray := range match.Unclaimed(nil) {
 			for _, list := range match.ListedBy(stray.Object) {
 				parent := instance{list.By.State, list.By.Address}
 				if all[parent] == nil {

@@ -102,13 +102,13 @@ func (o *object) label(parts ...string) *object {
 	return o
 }
 
-func (o *object) finish() cloud.Object {
+func (o *object) finish() *cloud.Object {
 	if o.Type != "aws_cloudwatch_event_target" { // its arn is that of what it calls
 		o.ARN = o.get("arn").Str()
 	}
 	o.Attributes = convert(o.attrs)
 	o.Label = cmp.Or(o.Label, o.Attributes.Get("tags").Get("Name").Str())
-	return o.Object
+	return &o.Object
 }
 
 // val is what a pointer points to, or the zero value.
@@ -129,8 +129,15 @@ func pick[Item, Result any](all []Item, f func(Item) Result) []Result {
 }
 
 func convert(x any) value.Value {
-	if v, done := x.(value.Value); done {
-		return v
+	switch x := x.(type) {
+	case value.Value:
+		return x
+	case attrs:
+		members := make(map[string]value.Value, len(x))
+		for name, member := range x {
+			members[name] = convert(member)
+		}
+		return value.OfMap(members)
 	}
 	switch v := reflect.Indirect(reflect.ValueOf(x)); {
 	case !v.IsValid():

@@ -36,7 +36,7 @@ const maxRequests = 48
 // An account's objects are held unpacked until all of them are read. So only so many accounts
 // are read at once, each counting for as many objects as the states have resources in it.
 const (
-	maxObjectsInFlight = 100_000
+	maxObjectsInFlight = 50_000
 	minAccountWeight   = maxObjectsInFlight / 16
 )
 

@@ -89,8 +89,9 @@ func viewTags(state, live value.Value) value.Value {
 
 // with is a copy of an object with one member set.
 func with(object value.Value, name string, member value.Value) value.Value {
-	object = object.Only(func(other string) bool { return other != name })
-	object.Kind, object.Items = value.Object, append(object.Items, member.Named(name))
+	others := append(make([]value.Value, 0, len(object.Items)+1), object.Items...)
+	others = slices.DeleteFunc(others, func(other value.Value) bool { return other.Name == name })
+	object.Kind, object.Items = value.Object, append(others, member.Named(name))
 	return object
 }
 

@@ -98,7 +98,7 @@ func TestTheAPIGivesWhatAnExportDoes(t *testing.T) {
 	t.Setenv("GOOGLE_CLOUD_QUOTA_PROJECT", "billed")
 	got, expected := readAPI(t, scoped("organizations/314159265358")), readExports(t, cloud.Request{}, everyType...)
 	expected.AsOf = now.Add(-usualLag)
-	if diff := gocmp.Diff(expected, got, gocmp.Comparer(value.Equal)); diff != "" {
+	if diff := gocmp.Diff(expected, got, gocmp.Comparer(value.Equal), unpacked); diff != "" {
 		t.Error(diff)
 	}
 	if r := api.requests[0]; len(api.requests) < 4 || r.URL.Query().Get("pageSize") != "1000" || r.Header.Get("X-Goog-User-Project") != "billed" {
@@ -165,14 +165,14 @@ func TestAThrottledOrFailingPageIsAskedForAgain(t *testing.T) {
 	api.requests, api.refuse = nil, func(n int, _ *http.Request) (int, string) {
 		return refusal(map[int]int{2: 429, 3: 429, 5: 503}[n], "", "")
 	}
-	if diff := gocmp.Diff(expected, readAPI(t, scoped("projects/acme-platform"))); diff != "" || len(expected.Objects) == 0 {
+	if diff := gocmp.Diff(expected, readAPI(t, scoped("projects/acme-platform")), unpacked); diff != "" || expected.Objects.Len() == 0 {
 		t.Error(diff)
 	}
 }
 
 func TestAListingThatFailsPartWayGivesNothing(t *testing.T) {
 	startAPI(t, clean...).refuse = func(n int, _ *http.Request) (int, string) { return refusal(map[int]int{2: 403}[n], "", "") }
-	if got := readAPI(t, scoped("projects/acme-platform")); len(got.Objects) > 0 || len(got.Listings) > 0 || len(got.Failures) != 1 {
+	if got := readAPI(t, scoped("projects/acme-platform")); got.Objects.Len() > 0 || len(got.Listings) > 0 || len(got.Failures) != 1 {
 		t.Errorf("%+v", got)
 	}
 }

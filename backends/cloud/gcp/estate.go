@@ -18,6 +18,8 @@ type estate struct {
 	items    packed.List[item, *item]
 	policies packed.List[policy, *policy]
 	listed   map[string][]string // types by account, under any of its names
+	// only, if set, is the accounts whose items count.
+	only map[string]bool
 	// owned is the projects that are resources of the states.
 	owned func() map[cloud.Key]bool
 }
@@ -49,7 +51,8 @@ func (e *estate) asOf(taken time.Time) {
 
 // merge adds a survey that holds every object of the types.
 func (e *estate) merge(s *survey, types []string) {
-	e.items, e.policies = append(e.items, s.items...), append(e.policies, s.policies...)
+	e.items.Take(&s.items)
+	e.policies.Take(&s.policies)
 	maps.Copy(e.Aliases, s.aliases)
 	for kind, count := range s.skipped {
 		e.Skipped[kind] += count
@@ -96,10 +99,13 @@ func (e *estate) coverage() map[string]map[string]bool {
 
 func (e *estate) inventory() cloud.Inventory {
 	all := e.relations()
-	for i := range e.items {
+	for i := range e.items.Len() {
 		it := e.item(i)
+		if first, kept := all.byName.First(it.Name); !kept || first != i {
+			continue
+		}
 		all.settle(it)
-		if e.Objects.Add(it.Object); it.truncated {
+		if e.Objects.Add(&it.Object); it.truncated {
 			e.failTruncated(it)
 		}
 	}
@@ -109,7 +115,9 @@ func (e *estate) inventory() cloud.Inventory {
 		case p.truncated:
 			e.failTruncated(on)
 		default:
-			e.Objects.Add(e.grants(on, p.bindings)...)
+			for _, grant := range e.grants(on, p.bindings) {
+				e.Objects.Add(&grant)
+			}
 		}
 	}
 	coverage := e.coverage()
@@ -130,7 +138,7 @@ func (e *estate) failTruncated(it *item) {
 
 // item unpacks one, with names in place of numbers.
 func (e *estate) item(i int) *item {
-	it := e.items[i].Unpack()
+	it := e.items.At(i)
 	it.Account, it.Name = e.account(it.Account), e.Unalias(it.Name)
 	it.parts = split(it.Name)
 	return it

@@ -13,7 +13,6 @@ import (
 
 	"stateaudit/backends"
 	"stateaudit/backends/cloud"
-	"stateaudit/backends/packed"
 )
 
 func exportFix(of content) string {
@@ -28,7 +27,7 @@ func (e *estate) readExports(ctx context.Context, paths []string) {
 		}
 	}
 	switch {
-	case len(e.items) > 0:
+	case e.items.Len() > 0:
 		e.keepScopes()
 		e.tellOmissions()
 	case len(e.Failures) == 0:
@@ -114,7 +113,7 @@ func (e *estate) keepScopes() {
 			e.fail(cloud.Failure{Place: placeOf(e.account(accountOf(scope))), Named: true, Reason: "no export holds anything of " + scope, Fix: exportFix(resourceContent)})
 		}
 	}
-	e.items = slices.DeleteFunc(e.items, func(it packed.Record[item, *item]) bool { return !kept[e.account(it.Unpack().Account)] })
+	e.only = kept
 	maps.DeleteFunc(e.listed, func(account string, _ []string) bool { return !kept[e.account(account)] })
 }
 
@@ -143,13 +142,13 @@ func (e *estate) tellOmissions() {
 		switch {
 		case slices.ContainsFunc(f.Types, func(name string) bool { return !slices.Contains(table().grantTypes, name) }):
 			f.Reason, f.Fix = "the exports hold only some asset types, as if made with --asset-types", exportFix(resourceContent)
-		case len(e.policies) > 0:
+		case e.policies.Len() > 0:
 			f.Reason = "the exports hold no IAM policy of some asset types: either --asset-types left them out or their grants are gone"
 			f.Fix = "Run without --inventory, since the API can tell which."
 		}
 		e.fail(f)
 	}
-	if len(e.policies) == 0 && len(omitted) == 0 {
+	if e.policies.Len() == 0 && len(omitted) == 0 {
 		e.fail(cloud.Failure{Reason: noPolicy, Fix: exportFix(policyContent)})
 	}
 }

@@ -56,7 +56,7 @@ func TestEveryFormOfAnExportGivesOneInventory(t *testing.T) {
 	} {
 		got := readExports(t, cloud.Request{}, write(t, "export", content))
 		got.AsOf = expected.AsOf
-		if diff := gocmp.Diff(expected, got, gocmp.Comparer(value.Equal)); diff != "" {
+		if diff := gocmp.Diff(expected, got, gocmp.Comparer(value.Equal), unpacked); diff != "" {
 			t.Errorf("%s:\n%s", form, diff)
 		}
 	}
@@ -84,7 +84,7 @@ func TestABadExportIsAGapThatNamesItsCauseAndListsNothing(t *testing.T) {
 		t.TempDir() + "/absent": "cannot be read",
 	} {
 		got := readExports(t, cloud.Request{}, path)
-		if len(got.Failures) != 1 || len(got.Listings) > 0 || len(got.Objects) > 0 {
+		if len(got.Failures) != 1 || len(got.Listings) > 0 || got.Objects.Len() > 0 {
 			t.Fatalf("%s: %+v", path, got)
 		}
 		if f := got.Failures[0]; !f.Named || !strings.Contains(f.Reason, reason) || strings.Contains(f.Reason, "hunter2") || !strings.Contains(f.Fix, "gcloud asset list") {

@@ -106,7 +106,7 @@ func TestAProjectsOnlyOwnerIsDoubtedWhereItIsLikelyTheCreator(t *testing.T) {
 		{inOrganization, made, person, false},
 		{inOrganization, used, robot, false},
 	} {
-		strays, _ := join(withPolicy(c.on, `{"role": "roles/owner", "members": [`+c.owners+`]}`)[1:], c.held).Unclaimed()
+		strays := join(withPolicy(c.on, `{"role": "roles/owner", "members": [`+c.owners+`]}`)[1:], c.held).Unclaimed(nil)
 		if len(strays) == 0 || (strays[0].Doubt != "") != c.doubted {
 			t.Errorf("%s of %v with a %s: %+v", c.owners, c.on.ancestors, c.held.Type, strays)
 		}

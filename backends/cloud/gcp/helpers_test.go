@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	gocmp "github.com/google/go-cmp/cmp"
+
 	"stateaudit/backends/cloud"
 	"stateaudit/backends/tfstate"
 	"stateaudit/backends/tfstate/mask"
@@ -111,9 +113,11 @@ func outcome(m *cloud.Match) (lines []string) {
 			lines = append(lines, "changed "+h.By.String()+" "+d.Path.String()+": "+d.State.String()+" to "+d.Live.String())
 		}
 	}
-	strays, _ := m.Unclaimed()
+	strays := m.Unclaimed(nil)
 	for _, stray := range strays {
 		lines = append(lines, "unmanaged "+stray.Subject())
 	}
 	return lines
 }
+
+var unpacked = gocmp.Transformer("unpacked", func(objects cloud.Objects) []*cloud.Object { return slices.Collect(objects.All()) })

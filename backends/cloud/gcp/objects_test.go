@@ -102,7 +102,7 @@ func TestAnUnmanagedClusterIsOneStrayWithAllItsParts(t *testing.T) {
 			kept = append(kept, r)
 		}
 	}
-	strays, _ := join(assetsIn(clean...), kept...).Unclaimed()
+	strays := join(assetsIn(clean...), kept...).Unclaimed(nil)
 	// Its pool, the pool's manager and group, and two nodes with their disks.
 	if len(strays) != 1 || strays[0].Type != "google_container_cluster" || len(strays[0].Children) != 7 {
 		t.Errorf("strays: %+v", strays)

@@ -23,18 +23,16 @@ type maker struct {
 	reason string
 }
 
-// relations keeps one item of each name.
+// relations indexes the items that count: the first of each name.
 func (e *estate) relations() *relations {
 	all := &relations{estate: e, makers: map[string]maker{}, audited: map[cloud.Key]bool{}, containers: map[string]cloud.Key{}}
 	var hierarchy []*item
-	distinct := e.items[:0]
-	for i, record := range e.items {
+	for i := range e.items.Len() {
 		it := e.item(i)
-		if _, repeated := all.byName.First(it.Name); repeated {
+		if all.byName.Has(it.Name) || e.only != nil && !e.only[it.Account] {
 			continue
 		}
-		all.byName.Add(it.Name, len(distinct))
-		distinct = append(distinct, record)
+		all.byName.Add(it.Name, i)
 		for _, made := range it.made {
 			all.makers[e.Unalias(made.name)] = maker{it.Key, made.reason}
 		}
@@ -42,7 +40,6 @@ func (e *estate) relations() *relations {
 			hierarchy = append(hierarchy, it)
 		}
 	}
-	e.items = distinct
 	inUse := e.inUse()
 	for _, it := range hierarchy {
 		found := slices.ContainsFunc(it.ancestors, func(ancestor string) bool {

@@ -91,7 +91,7 @@ func (s *survey) add(a asset) {
 	if a.policy.Kind == value.Object {
 		s.policyKinds[a.kind] = true
 		if bindings := get(a.policy, "bindings"); r != nil && len(r.iam) > 0 {
-			s.policies.Add(policy{r.key(parts).Name, bindings, a.truncated})
+			s.policies.Add(&policy{r.key(parts).Name, bindings, a.truncated})
 			s.accounts[a.account(parts)] = true
 		} else if !bindings.Empty() {
 			s.skipped[a.kind+" (IAM policy)"]++
@@ -132,7 +132,8 @@ func (s *survey) addItem(a asset, r *row, parts []string, data value.Value) {
 	if r.inspect != nil {
 		r.inspect(it)
 	}
-	s.items, s.accounts[it.Account] = append(s.items, packed.Pack(it)), true
+	s.items.Add(it)
+	s.accounts[it.Account] = true
 	s.learnNames(it, data)
 	for _, child := range r.children {
 		if child.within == "" {

@@ -13,7 +13,6 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"stateaudit/backends/cloud"
-	"stateaudit/backends/packed"
 	"stateaudit/backends/tfstate"
 	"stateaudit/backends/value"
 )
@@ -73,9 +72,13 @@ func TestEachResourceFindsItsObjectAndMissesItOnceItIsGone(t *testing.T) {
 				}
 			}
 			without := *inventory
-			without.Objects = slices.DeleteFunc(slices.Clone(inventory.Objects), func(o packed.Record[cloud.Object, *cloud.Object]) bool {
-				return o.Unpack().Key == holdsOf(m)[0].Object.Key
-			})
+			without.Objects = cloud.Objects{}
+			gone := holdsOf(m)[0].Object.Key
+			for o := range inventory.Objects.All() {
+				if o.Key != gone {
+					without.Objects.Add(o)
+				}
+			}
 			// A bucket's grant names no project, but finds it by its bucket.
 			if h := holdsOf(against(&without, r))[0]; !h.Gone() {
 				t.Errorf("%s: %s is not missing (%s)", kind, h.Name, h.Unchecked)
