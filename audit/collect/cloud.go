@@ -84,7 +84,7 @@ func (c *collector) compare(ctx context.Context, sources []*source, states map[s
 		catalog, request := provider.Catalog(), cloud.Request{Named: provider.Named, Scopes: provider.Scopes, ForeignStores: foreignStores}
 		for _, uri := range slices.Sorted(maps.Keys(states)) {
 			if holdings := states[uri].Holdings[catalog.Name]; holdings != nil && !states[uri].Backup() {
-				holdings.State, holdings.Written = uri, states[uri].Object.Modified
+				holdings.Close(uri, states[uri].Object.Modified)
 				request.States = append(request.States, holdings)
 			}
 		}

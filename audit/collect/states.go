@@ -87,6 +87,7 @@ func (c *collector) readState(ctx context.Context, src *source, object backends.
 	for i := range content.Resources {
 		reduce(&state.Kept, &content.Resources[i])
 	}
+	state.Resources.Trim()
 	if c.needs.Any(audit.NeedHistory) {
 		c.readHistory(ctx, src, state, content)
 	}

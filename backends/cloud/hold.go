@@ -37,7 +37,7 @@ type Hold struct {
 // Gone reports whether the object is certainly not in the cloud.
 func (h *Hold) Gone() bool { return h.Object == nil && h.Unchecked == "" }
 
-func (h *Hold) list() list { return list{h.grip(), h.Type, h.Name} }
+func (h *Hold) list() list { return list{h.grip(), int32(len(h.Name)), hashOf(h.Type, h.Name)} }
 
 func (h *Hold) grip() grip { return grip{h.By.Ref, h.number, h.Role} }
 

@@ -25,9 +25,8 @@ type Holdings struct {
 	State   string    // its URI
 	Written time.Time // when it was last written
 
-	resources         packed.List[claimant, *claimant]
-	sites             map[site]int // how many resources each has
-	accounts, regions unanimous
+	resources packed.List[claimant, *claimant]
+	sites     map[site]settled
 }
 
 // claimant is a resource, and what it says by itself of where it lies.
@@ -47,10 +46,14 @@ type site struct {
 	said     Place
 }
 
-// NewHoldings starts empty.
-func (c *Catalog) NewHoldings() *Holdings {
-	return &Holdings{Catalog: c, sites: map[site]int{}, accounts: unanimous{}, regions: unanimous{}}
+// settled is where the resources of a site lie, and how many they are.
+type settled struct {
+	Place
+	count int
 }
+
+// NewHoldings starts empty. Add its resources, then Close it.
+func (c *Catalog) NewHoldings() *Holdings { return &Holdings{Catalog: c, sites: map[site]settled{}} }
 
 // Add copies a resource that the Catalog Manages. Of the attributes that are not set it keeps only those that are compared.
 func (h *Holdings) Add(r *tfstate.Resource) {
@@ -67,19 +70,27 @@ func (h *Holdings) Add(r *tfstate.Resource) {
 			one.said.Region = Global
 		}
 	}
-	if !h.Catalog.ManyAccounts {
-		h.accounts.vote(r.Provider, one.said.Account)
-	}
-	if one.said.Region != Global {
-		h.regions.vote(r.Provider, one.said.Region)
-	}
-	h.sites[site{r.Provider, one.said}]++
+	at := site{r.Provider, one.said}
+	h.sites[at] = settled{count: h.sites[at].count + 1}
 	h.resources.Add(&one)
 }
 
-// place completes a site from the other resources of its provider configuration.
-func (h *Holdings) place(s site) Place {
-	return Place{cmp.Or(s.said.Account, h.accounts[s.provider]), cmp.Or(s.said.Region, h.regions[s.provider])}
+// Close names the state, and completes each site from the others of its provider configuration.
+func (h *Holdings) Close(state string, written time.Time) {
+	h.State, h.Written = state, written
+	accounts, regions := unanimous{}, unanimous{}
+	for s := range h.sites {
+		if !h.Catalog.ManyAccounts {
+			accounts.vote(s.provider, s.said.Account)
+		}
+		if s.said.Region != Global {
+			regions.vote(s.provider, s.said.Region)
+		}
+	}
+	for s, at := range h.sites {
+		h.sites[s] = settled{Place{cmp.Or(s.said.Account, accounts[s.provider]), cmp.Or(s.said.Region, regions[s.provider])}, at.count}
+	}
+	h.resources.Trim()
 }
 
 // claims are those of a resource that lies at a place.
@@ -123,8 +134,8 @@ func (u unanimous) vote(provider, choice string) {
 func (r Request) Places() map[Place]int {
 	places := map[Place]int{}
 	for _, holdings := range r.States {
-		for site, count := range holdings.sites {
-			places[holdings.place(site)] += count
+		for _, at := range holdings.sites {
+			places[at.Place] += at.count
 		}
 	}
 	return places
@@ -137,7 +148,7 @@ func (r Request) Claimed() iter.Seq2[Key, bool] {
 	return func(yield func(Key, bool) bool) {
 		for _, holdings := range r.States {
 			for one := range holdings.resources.All() {
-				for _, claim := range holdings.Catalog.claims(&one.Resource, holdings.place(site{one.Provider, one.said})) {
+				for _, claim := range holdings.Catalog.claims(&one.Resource, holdings.sites[site{one.Provider, one.said}].Place) {
 					if claim.Role != Lists && (named(claim.Key) && !yield(claim.Key, claim.Role == Owns) || named(claim.Parent) && !yield(claim.Parent, false)) {
 						return
 					}

@@ -7,7 +7,7 @@ import (
 
 // place is where the resources of a site lie, under the account's one name.
 func (m *Match) place(state *Holdings, s site) Place {
-	at := state.place(s)
+	at := state.sites[s].Place
 	if at.Account == "" {
 		at.Account = m.learned[state.State+s.provider]
 	}

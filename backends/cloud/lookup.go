@@ -13,9 +13,9 @@ import (
 type lookup struct {
 	Inventory *Inventory
 
-	byKey, byID, byParent positions
-	byName                func() *positions // by Type and Name alone
-	repeats               map[int]bool      // a page can repeat an entry, and two scopes can overlap
+	byKey, byID      positions
+	byParent, byName func() *positions // the latter by Type and Name alone
+	repeats          map[int]bool      // a page can repeat an entry, and two scopes can overlap
 
 	listed  map[Key]bool // by Type and Place; no Type stands for all
 	unread  map[Key]bool // objects whose details or children could not be read
@@ -45,17 +45,8 @@ func newLookup(inventory *Inventory) *lookup {
 		if o.ID != "" {
 			x.byID.Add(Key{o.Type, o.Place, o.ID}, int32(at))
 		}
-		if o.Parent != (Key{}) {
-			x.byParent.Add(o.Parent, int32(at))
-		}
 	}
-	x.byName = sync.OnceValue(func() *positions {
-		var index positions
-		for at, o := range x.briefs() {
-			index.Add(anywhere(o.Key), int32(at))
-		}
-		return &index
-	})
+	x.byParent, x.byName = x.lazily(func(o *Object) Key { return o.Parent }), x.lazily(func(o *Object) Key { return anywhere(o.Key) })
 	for _, listing := range inventory.Listings {
 		x.scanned[listing.Account] = true
 		x.listed[Key{Place: listing.Place}] = x.listed[Key{Place: listing.Place}] || len(listing.Types) == 0
@@ -72,6 +63,19 @@ func newLookup(inventory *Inventory) *lookup {
 		x.absent[anywhere(key)] = true
 	}
 	return x
+}
+
+// lazily indexes the objects that have such a key, if the index is ever used.
+func (x *lookup) lazily(keyOf func(*Object) Key) func() *positions {
+	return sync.OnceValue(func() *positions {
+		var index positions
+		for at, o := range x.briefs() {
+			if key := keyOf(o); key != (Key{}) {
+				index.Add(key, int32(at))
+			}
+		}
+		return &index
+	})
 }
 
 // briefs yields each object once, with its position, and without its attributes.
@@ -120,7 +124,7 @@ func (x *lookup) object(key Key, id string, unpack func(int) *Object) *Object {
 // children keeps its last answer, since questions come in runs.
 func (x *lookup) children(of Key) []*Object {
 	if x.parent != of {
-		x.parent, x.family = of, x.all(&x.byParent, of)
+		x.parent, x.family = of, x.all(x.byParent(), of)
 	}
 	return x.family
 }

@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"hash/maphash"
 	"iter"
 	"slices"
 	"strings"
@@ -49,13 +50,22 @@ type grip struct {
 	role  Role
 }
 
-// list is a Lists claim, with the type of its children and the start of their names.
+// list is a Lists claim, with a hash of its children's type and of the start of their names.
 type list struct {
 	grip
-	typeName, prefix string
+	length int32 // of that start
+	hash   uint64
 }
 
-func (l list) has(o *Object) bool { return l.typeName == o.Type && strings.HasPrefix(o.Name, l.prefix) }
+var listSeed = maphash.MakeSeed()
+
+func hashOf(typeName, start string) uint64 {
+	return maphash.Comparable(listSeed, [2]string{typeName, start})
+}
+
+func (l list) has(o *Object) bool {
+	return len(o.Name) >= int(l.length) && hashOf(o.Type, o.Name[:l.length]) == l.hash
+}
 
 // Declares tells whether a resource's code sets an attribute, if that is known.
 type Declares func(m *Managed, attribute string) (declared, known bool)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"stateaudit/backends/packed"
 	"stateaudit/backends/tfstate"
@@ -45,6 +46,7 @@ func join(t testing.TB, objects []Object, pairs ...string) *Match {
 	for i := 0; i < len(pairs); i += 2 {
 		holdings.Add(&tfstate.Resource{Address: tfstate.Address{Type: pairs[i], Name: fmt.Sprint(i / 2)}, Attributes: parse(t, pairs[i+1])})
 	}
+	holdings.Close("s", time.Time{})
 	return Join(catalog, &Inventory{Listings: []Listing{{Place: here}}, Objects: packed.ListOf(objects...)}, []*Holdings{holdings}, nil)
 }
 
@@ -104,7 +106,7 @@ func TestLiveLeavesOutOthersChildren(t *testing.T) {
 		return Object{Key: Key{"toy_rule", here, name}, Parent: box, Element: value.OfString(name)}
 	}
 	m := join(t, []Object{{Key: box}, child("stray"), child("apart")}, "toy_box", `{"id":"a","account":"111","region":"north"}`, "toy_rule", `{"id":"apart"}`)
-	r := m.Find("", tfstate.Address{Type: "toy_box", Name: "0"})
+	r := m.Find("s", tfstate.Address{Type: "toy_box", Name: "0"})
 	live, _ := m.Live(r)
 	if state := m.Comparable(r, "rules", parse(t, `["apart","own"]`)); live.String() != `{"rules": ["stray"]}` || state.String() != `["own"]` {
 		t.Errorf("live %v, state %v", live, state)

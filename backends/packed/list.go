@@ -18,7 +18,7 @@ type List[T any, P Packable[T]] struct{ chunks []chunk }
 // chunk is up to chunkSize records, end to end. A long list grows without being copied.
 type chunk struct {
 	records []byte
-	starts  []int
+	starts  []uint32
 }
 
 const chunkSize = 1024
@@ -45,9 +45,17 @@ func (l *List[T, P]) Add(item *T) {
 		l.chunks = append(l.chunks, chunk{})
 	}
 	c := &l.chunks[len(l.chunks)-1]
-	c.starts, c.records = append(c.starts, len(c.records)), appendRecord[T, P](c.records, item)
+	c.starts, c.records = append(c.starts, uint32(len(c.records))), appendRecord[T, P](c.records, item)
 	if len(c.starts) == chunkSize {
-		c.starts, c.records = slices.Clone(c.starts), slices.Clone(c.records) // without the room to grow
+		l.Trim()
+	}
+}
+
+// Trim gives back the room to grow.
+func (l List[T, P]) Trim() {
+	if len(l.chunks) > 0 {
+		c := &l.chunks[len(l.chunks)-1]
+		c.starts, c.records = slices.Clone(c.starts), slices.Clone(c.records)
 	}
 }
 

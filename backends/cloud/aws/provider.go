@@ -37,7 +37,7 @@ const maxRequests = 48
 // are read at once, each counting for as many objects as the states have resources in it.
 const (
 	maxObjectsInFlight = 50_000
-	minAccountWeight   = maxObjectsInFlight / 16
+	minAccountWeight   = maxObjectsInFlight / 32
 )
 
 // Catalog implements cloud.Provider.

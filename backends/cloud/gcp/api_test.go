@@ -119,6 +119,7 @@ func TestByDefaultEachProjectOfTheStatesIsListedOnce(t *testing.T) {
 	for _, account := range []string{"", "161803398874", "acme-platform", "foreign", "organizations/314159265358", "../../v2/x?y", "a b"} {
 		anywhere.Add(&tfstate.Resource{ID: account})
 	}
+	anywhere.Close("state", now)
 	got := readAPI(t, cloud.Request{States: []*cloud.Holdings{anywhere}})
 	if !gocmp.Equal(got.Listings, []cloud.Listing{{Place: placeOf("acme-platform")}}) || len(got.Failures) != 1 || got.Failures[0].Account != "foreign" || got.Failures[0].Named {
 		t.Errorf("listings %v, failures %v", got.Listings, got.Failures)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	gocmp "github.com/google/go-cmp/cmp"
 
@@ -72,6 +73,7 @@ func claimed(resources []tfstate.Resource) []*cloud.Holdings {
 			holdings.Add(&r)
 		}
 	}
+	holdings.Close("state", time.Time{})
 	return []*cloud.Holdings{holdings}
 }
 
