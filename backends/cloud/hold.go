@@ -45,21 +45,38 @@ func (m *Match) hold(g grip) *Hold { return m.resource(g.by).claims[g.claim] }
 
 // resource keeps the last one that it worked out, since questions come in runs.
 func (m *Match) resource(ref Ref) *Managed {
-	if m.recent != nil && m.recent.Ref == ref {
-		return m.recent
+	if m.recent == nil || m.recent.Ref != ref {
+		m.recent = m.sort(m.fully(ref))
 	}
+	return m.recent
+}
+
+// fully and briefly work out a resource's claims and their outcomes, with or
+// without the objects' attributes. Both are safe for concurrent use.
+func (m *Match) fully(ref Ref) *Managed   { return m.workOut(ref, m.Inventory.Objects.At) }
+func (m *Match) briefly(ref Ref) *Managed { return m.workOut(ref, m.Inventory.Objects.Brief) }
+
+func (m *Match) workOut(ref Ref, unpack func(int) *Object) *Managed {
 	r := m.locate(ref)
 	r.claims = m.claims(r)
+	for _, h := range r.claims {
+		if h.Role != Lists {
+			m.resolve(h, unpack)
+		}
+	}
+	return r
+}
+
+// sort fills in a resource's Holds and Lists.
+func (m *Match) sort(r *Managed) *Managed {
 	for _, h := range r.claims {
 		switch {
 		case h.Role == Lists:
 			r.Lists = append(r.Lists, h)
-		case h.Role != Inline || m.counts(h):
-			m.resolve(h, m.Inventory.Objects.At)
+		case !isInline(h) || m.counts(h):
 			r.Holds = append(r.Holds, h)
 		}
 	}
-	m.recent = r
 	return r
 }
 

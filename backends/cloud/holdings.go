@@ -58,17 +58,14 @@ func (c *Catalog) NewHoldings() *Holdings { return &Holdings{Catalog: c, sites: 
 // Add copies a resource that the Catalog Manages. Of the attributes that are not set it keeps only those that are compared.
 func (h *Holdings) Add(r *tfstate.Resource) {
 	one, row := claimant{*r, h.Catalog.Place(r)}, h.Catalog.Types[r.Type]
-	one.Attributes.Items = nil
-	if row != nil {
-		one.Attributes.Items = make([]value.Value, 0, len(r.Attributes.Items))
-		for _, attribute := range r.Attributes.Items {
-			if !attribute.Empty() || slices.Contains(row.Compared, attribute.Name) {
-				one.Attributes.Items = append(one.Attributes.Items, attribute)
-			}
+	kept := make([]value.Value, 0, 64) // on the stack
+	for _, attribute := range r.Attributes.Items {
+		if row != nil && (!attribute.Empty() || slices.Contains(row.Compared, attribute.Name)) {
+			kept = append(kept, attribute)
 		}
-		if row.Global {
-			one.said.Region = Global
-		}
+	}
+	if one.Attributes.Items = append([]value.Value(nil), kept...); row != nil && row.Global {
+		one.said.Region = Global
 	}
 	at := site{r.Provider, one.said}
 	h.sites[at] = settled{count: h.sites[at].count + 1}
@@ -146,16 +143,20 @@ func (r Request) Places() map[Place]int {
 func (r Request) Claimed() iter.Seq2[Key, bool] {
 	named := func(key Key) bool { return key.Name != "" && !strings.Contains(key.Name, Hidden) }
 	return func(yield func(Key, bool) bool) {
-		for _, holdings := range r.States {
-			for one := range holdings.resources.All() {
-				for _, claim := range holdings.Catalog.claims(&one.Resource, holdings.sites[site{one.Provider, one.said}].Place) {
-					if claim.Role != Lists && (named(claim.Key) && !yield(claim.Key, claim.Role == Owns) || named(claim.Parent) && !yield(claim.Parent, false)) {
-						return
-					}
+		for claims := range ahead(r.States, nil, r.claims) {
+			for _, claim := range claims {
+				if claim.Role != Lists && (named(claim.Key) && !yield(claim.Key, claim.Role == Owns) || named(claim.Parent) && !yield(claim.Parent, false)) {
+					return
 				}
 			}
 		}
 	}
+}
+
+func (r Request) claims(ref Ref) []Claim {
+	state := r.States[ref.state]
+	one := state.resources.At(int(ref.resource))
+	return state.Catalog.claims(&one.Resource, state.sites[site{one.Provider, one.said}].Place)
 }
 
 func (c *Claim) hidden() bool { return strings.Contains(c.Name, Hidden) }

@@ -38,10 +38,19 @@ func (m *Match) inReach(at Place) bool {
 	return len(m.scanned) > 0 && (m.Catalog.ManyAccounts || at.Account == "" || m.Scanned(at.Account))
 }
 
-// locate unpacks a resource, as yet without its holds.
+// hasIn picks the states that have a resource in such a place.
+func (m *Match) hasIn(such func(Place) bool) func(*Holdings) bool {
+	return func(state *Holdings) bool { return slices.ContainsFunc(m.PlacesOf(state), such) }
+}
+
+// locate unpacks a resource, as yet without its holds. If no cloud was read, it has no attributes.
 func (m *Match) locate(ref Ref) *Managed {
 	state := m.States[ref.state]
-	one := state.resources.At(int(ref.resource))
+	unpack := state.resources.At
+	if len(m.scanned) == 0 {
+		unpack = state.resources.Brief
+	}
+	one := unpack(int(ref.resource))
 	return &Managed{
 		Ref: ref, State: state.State, Written: state.Written, Resource: &one.Resource,
 		Place: m.place(state, site{one.Provider, one.said}), Row: m.Catalog.Types[one.Type],
@@ -97,8 +106,8 @@ func (m *Match) learnAccounts() {
 	m.allScanned = !slices.ContainsFunc(m.Places(), func(at Place) bool { return at.Account != "" && !m.Scanned(at.Account) })
 	nameless := func(at Place) bool { return at.Account == "" && !m.Catalog.ManyAccounts && m.inReach(at) }
 	accounts := unanimous{}
-	for ref := range m.refs(nameless) {
-		if r := m.locate(ref); nameless(r.Place) {
+	for r := range ahead(m.States, m.hasIn(nameless), m.locate) {
+		if nameless(r.Place) {
 			if claims := m.Catalog.claims(r.Resource, r.Place); len(claims) > 0 && claims[0].Role == Owns {
 				if found := m.sole(m.unalias(claims[0].Key)); found != nil {
 					accounts.vote(r.State+r.Provider, found.Account)

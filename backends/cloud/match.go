@@ -78,24 +78,28 @@ func Join(catalog *Catalog, inventory *Inventory, states []*Holdings, declares D
 	}
 	m.learnAccounts()
 	// An inline entry counts only if no resource of its own holds its object, so those come first.
-	var inline []Ref
-	for ref := range m.refs(m.inReach) {
-		r := m.locate(ref)
+	inline := map[Ref]bool{}
+	for r := range ahead(m.States, m.hasIn(m.inReach), m.briefly) {
 		if r.Row == nil && r.ARN != "" {
 			m.unlisted.Add(r.ARN)
 		}
-		claims := m.claims(r)
-		for _, h := range claims {
-			if h.Role != Inline {
+		for _, h := range r.claims {
+			if !isInline(h) {
 				m.record(h)
 			}
 		}
-		if slices.ContainsFunc(claims, isInline) {
-			inline = append(inline, ref)
+		if slices.ContainsFunc(r.claims, isInline) {
+			inline[r.Ref] = true
 		}
 	}
-	for _, ref := range inline {
-		for _, h := range m.claims(m.locate(ref)) {
+	again := func(ref Ref) []*Hold {
+		if !inline[ref] {
+			return nil
+		}
+		return m.briefly(ref).claims
+	}
+	for claims := range ahead(m.States, m.hasIn(m.inReach), again) {
+		for _, h := range claims {
 			if isInline(h) && m.counts(h) {
 				m.record(h)
 			}
@@ -106,29 +110,12 @@ func Join(catalog *Catalog, inventory *Inventory, states []*Holdings, declares D
 
 func isInline(h *Hold) bool { return h.Role == Inline }
 
-// refs yields the resources of those states that have one in a wanted place.
-func (m *Match) refs(wanted func(Place) bool) iter.Seq[Ref] {
-	return func(yield func(Ref) bool) {
-		for i, state := range m.States {
-			if !slices.ContainsFunc(m.PlacesOf(state), wanted) {
-				continue
-			}
-			for j := range state.resources.Len() {
-				if !yield(Ref{int32(i), int32(j)}) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // record notes what a hold means for other resources and for the objects that none claims.
 func (m *Match) record(h *Hold) {
 	if h.Role == Lists {
 		m.lists.Add(h.Parent, h.list())
 		return
 	}
-	m.resolve(h, m.Inventory.Objects.Brief)
 	m.claimedIn[h.Place], m.checked = true, m.checked || h.Unchecked == ""
 	for _, key := range []Key{h.Key, h.Parent} {
 		if m.unread[key] {
@@ -163,8 +150,8 @@ func (m *Match) take(object Key, g grip) {
 // Resources works out every resource in turn.
 func (m *Match) Resources() iter.Seq[*Managed] {
 	return func(yield func(*Managed) bool) {
-		for ref := range m.refs(func(Place) bool { return true }) {
-			if !yield(m.resource(ref)) {
+		for r := range ahead(m.States, nil, m.fully) {
+			if !yield(m.sort(r)) {
 				return
 			}
 		}

@@ -87,17 +87,14 @@ var Catalog = sync.OnceValue(func() *cloud.Catalog {
 	return catalog
 })
 
-var (
-	accountID  = regexp.MustCompile(`^\d{12}$`)
-	regionName = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-\d+$`)
-)
+var regionName = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-\d+$`)
 
 func place(r *tfstate.Resource) (at cloud.Place) {
 	parsed, _ := arn.Parse(r.ARN)                // most settings resources have none
 	if r.Type == "aws_cloudwatch_event_target" { // its arn is that of what it calls
 		parsed = arn.ARN{}
 	}
-	if account := cmp.Or(parsed.AccountID, r.Attributes.Get("owner_id").Str()); accountID.MatchString(account) {
+	if account := cmp.Or(parsed.AccountID, r.Attributes.Get("owner_id").Str()); len(account) == 12 && strings.Trim(account, "0123456789") == "" {
 		at.Account = account
 	}
 	if region := cmp.Or(parsed.Region, r.Attributes.Get("region").Str()); regionName.MatchString(region) {
