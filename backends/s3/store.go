@@ -84,7 +84,7 @@ func (s *Store) Region(ctx context.Context) string {
 
 // call makes one request, and again in the bucket's own region if it went to another.
 func call[In, Out any](ctx context.Context, s *Store, api func(context.Context, In, ...func(*s3.Options)) (Out, error), in In) (Out, error) {
-	growStack()
+	growStack(false)
 	region := *s.region.Load()
 	inRegion := func(o *s3.Options) { o.Region = region }
 	out, err := api(ctx, in, inRegion)
@@ -100,11 +100,14 @@ func call[In, Out any](ctx context.Context, s *Store, api func(context.Context, 
 
 // growStack makes room for the SDK's hundred frames while there are few to
 // copy. Growing under them would take a fifth of a request's time.
+// The room is made on entry, so it need not be used, which would clear it.
 //
 //go:noinline
-func growStack() {
-	var room [40 << 10]byte
-	runtime.KeepAlive(&room)
+func growStack(use bool) {
+	if use {
+		var room [40 << 10]byte
+		runtime.KeepAlive(&room)
+	}
 }
 
 // explain adds S3's own errors to awsapi.Explain.

@@ -2,23 +2,27 @@ package tfstate
 
 import (
 	"bytes"
-	"fmt"
 	"testing"
 
 	"stateaudit/backends/tfstate/mask"
+	"stateaudit/internal/synth"
 )
 
-// BenchmarkRead reads a state made of many copies of twenty real AWS resources.
+// BenchmarkRead reads a hundred states of fifty real AWS resources.
 func BenchmarkRead(b *testing.B) {
-	head, rest, _ := bytes.Cut(fixture(b, "aws-20-resources.tfstate"), []byte(`"resources": [`))
-	resources := rest[:bytes.LastIndex(rest, []byte("]"))]
-	data := fmt.Appendf(nil, `%s"resources": [%s%s]}`, head, bytes.Repeat(fmt.Appendf(nil, "%s,", resources), 100), resources)
-	for name, options := range map[string]Options{"count": {}, "mask": {Mask: mask.New(), Each: func(*Resource) {}}} {
+	var states [][]byte
+	for i := range 100 {
+		states = append(states, synth.State{First: 50 * i, Resources: 50}.Bytes())
+	}
+	for name, masker := range map[string]func() *mask.Masker{"count": func() *mask.Masker { return nil }, "mask": mask.New} {
 		b.Run(name, func(b *testing.B) {
-			b.SetBytes(int64(len(data)))
+			b.SetBytes(int64(len(bytes.Join(states, nil))))
 			for b.Loop() {
-				if _, err := Read(bytes.NewReader(data), options); err != nil {
-					b.Fatal(err)
+				options := Options{Mask: masker(), Each: func(*Resource) {}}
+				for _, state := range states {
+					if _, err := Read(bytes.NewReader(state), options); err != nil {
+						b.Fatal(err)
+					}
 				}
 			}
 		})

@@ -1,6 +1,7 @@
 package tfstate
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -45,7 +46,11 @@ func identified(seen map[string]bool) bool {
 
 // asUTF8 follows a byte-order mark, such as PowerShell puts on terraform state pull > file.
 func asUTF8(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	buffered := bufio.NewReaderSize(r, 16)
+	if head, _ := buffered.Peek(1); string(head) == "{" { // as Terraform writes it, so spare it two copies
+		return buffered
+	}
+	return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
 }
 
 // TooLarge refuses an object past MaxSize.

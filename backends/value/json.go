@@ -175,9 +175,12 @@ func (d *Decoder) each(kind Kind, read func(name string) error) error {
 	return err
 }
 
+// word is a string as it is written, and as it reads.
+type word struct{ quoted, text string }
+
 // words holds one copy of recent words, by their hash.
 var (
-	words    [1 << 14]atomic.Pointer[string]
+	words    [1 << 14]atomic.Pointer[word]
 	wordSeed = maphash.MakeSeed()
 )
 
@@ -189,14 +192,13 @@ func (d *Decoder) Word() (string, error) {
 	} else if raw[0] != '"' {
 		return "", ErrShape
 	}
-	text := unquote(raw)
-	slot := &words[maphash.Bytes(wordSeed, text)%uint64(len(words))]
-	word := slot.Load()
-	if word == nil || *word != string(text) {
-		word = new(string(text))
-		slot.Store(word)
+	slot := &words[maphash.Bytes(wordSeed, raw)%uint64(len(words))]
+	w := slot.Load()
+	if w == nil || w.quoted != string(raw) {
+		w = &word{string(raw), string(unquote(raw))}
+		slot.Store(w)
 	}
-	return *word, nil
+	return w.text, nil
 }
 
 // unquote decodes a string that the decoder has already checked.

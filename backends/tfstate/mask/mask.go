@@ -4,7 +4,6 @@ package mask
 
 import (
 	"strings"
-	"sync"
 
 	"stateaudit/backends/value"
 )
@@ -42,9 +41,6 @@ type Masker struct {
 
 // New makes the Masker of one run.
 func New() *Masker { return &Masker{} }
-
-// glossaries are pooled so that the hot path takes no lock.
-var glossaries = sync.Pool{New: func() any { return glossary{} }}
 
 // Attributes masks, in place, the attributes of a resource from any source.
 // marked are the paths that Terraform marked sensitive. A string of JSON that

@@ -43,8 +43,8 @@ type recurrences struct {
 	mu      sync.RWMutex
 	lengths map[uint64][]int32 // of the texts that start alike, in order
 	texts   map[uint64]traits
-	ids     map[uint64]struct{} // of cloud resources, which a payload may well hold
-	public  sync.Map            // of the digests of values that are public by design
+	ids     idSet    // of cloud resources, which a payload may well hold
+	public  sync.Map // of the digests of values that are public by design
 }
 
 func (r *recurrences) learn(text string, how strength) {
@@ -91,15 +91,40 @@ func (r *recurrences) learnID(id string) {
 	if len(id) < minRecurrence || strings.HasPrefix(id, "arn:") {
 		return
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.ids == nil {
-		r.ids = map[uint64]struct{}{}
+	if r.ids.add(id); strings.HasPrefix(id, "projects/") {
+		r.ids.add(path.Base(id))
 	}
-	r.ids[hash(id)] = struct{}{}
-	if strings.HasPrefix(id, "projects/") {
-		r.ids[hash(path.Base(id))] = struct{}{}
+}
+
+// idSet takes in an id for every resource and is seldom asked, so it puts them in order only then.
+type idSet struct {
+	mu     sync.Mutex
+	hashes []uint64
+	sorted int // how many there were when it last did
+}
+
+func (s *idSet) add(id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.hashes = append(s.hashes, hash(id)); len(s.hashes) > 2*s.sorted+1<<20 { // a history repeats its ids
+		s.sort()
 	}
+}
+
+func (s *idSet) has(id string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.hashes) > s.sorted {
+		s.sort()
+	}
+	_, found := slices.BinarySearch(s.hashes, hash(id))
+	return found
+}
+
+func (s *idSet) sort() {
+	slices.Sort(s.hashes)
+	s.hashes = slices.Compact(s.hashes)
+	s.sorted = len(s.hashes)
 }
 
 // find gives the recurrences in a text that hides accepts.
@@ -123,7 +148,7 @@ func (r *recurrences) find(text string, hides func(match string, t traits) bool)
 
 // harmless reports whether a payload's text recurs only as a cloud's id, or as a word within a longer name.
 func (r *recurrences) harmless(text string, start, end int, t traits) bool {
-	if _, isID := r.ids[hash(text[start:end])]; isID {
+	if r.ids.has(text[start:end]) {
 		return true
 	}
 	if t.plain && (start > 0 && joins(text[start-1]) || end < len(text) && joins(text[end])) {
@@ -132,8 +157,7 @@ func (r *recurrences) harmless(text string, start, end int, t traits) bool {
 	if t.random || len(text) > maxID {
 		return false
 	}
-	_, inID := r.ids[hash(text)]
-	return inID || cloudID(text)
+	return r.ids.has(text) || cloudID(text)
 }
 
 // maxID is the longest that an ARN can be.

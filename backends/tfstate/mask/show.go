@@ -14,10 +14,10 @@ import (
 // Text hides every recurrence, and all that looks like a secret, in a text
 // that came from a state, a lock, code, a plan or a cloud.
 func (m *Masker) Text(text string) string {
-	names := glossaries.Get().(glossary)
-	defer glossaries.Put(names)
+	w := newWalker(nil)
+	defer w.release()
 	always := func(string, traits) bool { return true }
-	hits := append(m.known.find(text, always), scan(names, text, 0)...)
+	hits := append(m.known.find(text, always), scan(w.names, text, 0)...)
 	if len(m.known.find(decode(text), always)) > 0 {
 		return value.MaskedText
 	}
@@ -95,8 +95,7 @@ func blot(text string, hits []hit) string {
 // target points to. Since those hold our own prose and commands too, it spares
 // plain words, a payload's mere names, and any part of a public name such as a state's URI.
 func (m *Masker) Scrub(target any, public []string) {
-	names := glossaries.Get().(glossary)
-	defer glossaries.Put(names)
+	names := glossary{}
 	publicNames := sync.OnceValue(func() string { return strings.Join(public, "\n") })
 	verdicts := map[string]bool{}
 	hides := func(match string, t traits) bool {
@@ -108,9 +107,18 @@ func (m *Masker) Scrub(target any, public []string) {
 		}
 		return verdicts[match]
 	}
+	var clean [1 << 10]string // by their hash: a report says much many times
 	eachString(reflect.ValueOf(target), func(text string) string {
+		seen := &clean[hash(text)%uint64(len(clean))]
+		if *seen == text {
+			return text
+		}
 		shaped := slices.DeleteFunc(scan(names, text, 0), func(h hit) bool { return h.assigned && (h.kind == "" || !random(h.secret)) })
-		return blot(text, append(shaped, m.known.find(text, hides)...))
+		hits := append(shaped, m.known.find(text, hides)...)
+		if len(hits) == 0 {
+			*seen = text
+		}
+		return blot(text, hits)
 	})
 }
 

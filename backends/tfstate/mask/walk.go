@@ -3,6 +3,7 @@ package mask
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"stateaudit/backends/value"
 )
@@ -24,11 +25,19 @@ type walker struct {
 	noted   map[value.Digest]bool
 }
 
-func newWalker(known *recurrences) walker {
-	return walker{known: known, names: glossaries.Get().(glossary), path: make(value.Path, 0, 4)}
+var walkers = sync.Pool{New: func() any { return &walker{names: glossary{}} }}
+
+func newWalker(known *recurrences) *walker {
+	w := walkers.Get().(*walker)
+	w.known = known
+	return w
 }
 
-func (w *walker) release() { glossaries.Put(w.names) }
+// release keeps what spares the next walk a lock and an allocation.
+func (w *walker) release() {
+	*w = walker{names: w.names, path: w.path[:0]}
+	walkers.Put(w)
+}
 
 // mark records Terraform's mark on a value, or on each of its members so that their names stay.
 func (w *walker) mark(v *value.Value, byMember bool) {
