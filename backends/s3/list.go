@@ -3,12 +3,10 @@ package s3
 import (
 	"cmp"
 	"context"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 
@@ -31,23 +29,11 @@ func (s *Store) page(ctx context.Context, q backends.Query) (backends.Page, erro
 		MaxKeys:           new(int32(cmp.Or(q.Size, backends.FullPage))),
 		EncodingType:      types.EncodingTypeUrl, // XML cannot carry every key
 	}
-	out, err := call(ctx, s, s.client.ListObjectsV2, in)
-	if err != nil {
+	var reply listing
+	if _, err := call(ctx, s, s.client.ListObjectsV2, in, reply.intercept); err != nil {
 		return backends.Page{}, s.explain(err, permit.ListBucket)
 	}
-	page := backends.Page{Objects: make([]backends.Object, len(out.Contents)), Folders: folders(out.CommonPrefixes, out.EncodingType)}
-	for i, o := range out.Contents {
-		page.Objects[i] = backends.Object{
-			Key:      decode(o.Key, out.EncodingType),
-			Size:     aws.ToInt64(o.Size),
-			Modified: aws.ToTime(o.LastModified),
-			ETag:     etag(o.ETag),
-			Current:  true,
-			Archived: archived(string(o.StorageClass)),
-		}
-	}
-	page.Next, err = nextToken(out.IsTruncated, aws.ToString(out.NextContinuationToken))
-	return page, err
+	return reply.page(reply.nextToken)
 }
 
 // Versions implements backends.Store.
@@ -72,9 +58,10 @@ func (s *Store) Versions(ctx context.Context, prefix string, since time.Time) (m
 }
 
 // versionsPage has tokens of its own: a version id, a line break and a key.
-func (s *Store) versionsPage(ctx context.Context, q backends.Query, since time.Time) (page backends.Page, err error) {
+func (s *Store) versionsPage(ctx context.Context, q backends.Query, since time.Time) (backends.Page, error) {
 	version, key, _ := strings.Cut(q.Token, "\n")
-	out, err := call(ctx, s, s.client.ListObjectVersions, &s3.ListObjectVersionsInput{
+	var reply listing
+	_, err := call(ctx, s, s.client.ListObjectVersions, &s3.ListObjectVersionsInput{
 		Bucket:          &s.bucket,
 		Prefix:          optional(q.Prefix),
 		Delimiter:       optional(q.Delimiter),
@@ -82,44 +69,23 @@ func (s *Store) versionsPage(ctx context.Context, q backends.Query, since time.T
 		VersionIdMarker: optional(version),
 		MaxKeys:         new(int32(cmp.Or(q.Size, backends.FullPage))),
 		EncodingType:    types.EncodingTypeUrl,
-	})
+	}, reply.intercept)
 	if err != nil {
-		return page, s.explain(err, permit.ListBucketVersions)
+		return backends.Page{}, s.explain(err, permit.ListBucketVersions)
 	}
-	for _, v := range out.Versions {
-		page.Objects = append(page.Objects, backends.Object{
-			Key: decode(v.Key, out.EncodingType), Version: aws.ToString(v.VersionId), Size: aws.ToInt64(v.Size), Modified: aws.ToTime(v.LastModified),
-			ETag: etag(v.ETag), Current: aws.ToBool(v.IsLatest), Archived: archived(string(v.StorageClass)),
-		})
-	}
-	key, version = decode(out.NextKeyMarker, out.EncodingType), aws.ToString(out.NextVersionIdMarker)
-	if n := len(page.Objects); n > 0 && page.Objects[n-1].Key == key && page.Objects[n-1].Modified.Before(since) {
+	key, version = reply.nextKey, reply.nextVersion
+	if slices.ContainsFunc(reply.entries, func(o backends.Object) bool { return o.Key == key && !o.Deleted && o.Modified.Before(since) }) {
 		version = "" // the rest of this key is older still: go on to the next
 	}
-	for _, m := range out.DeleteMarkers {
-		page.Objects = append(page.Objects, backends.Object{
-			Key: decode(m.Key, out.EncodingType), Version: aws.ToString(m.VersionId), Modified: aws.ToTime(m.LastModified),
-			Current: aws.ToBool(m.IsLatest), Deleted: true,
-		})
-	}
-	slices.SortStableFunc(page.Objects, func(a, b backends.Object) int { return strings.Compare(a.Key, b.Key) })
-	page.Folders = folders(out.CommonPrefixes, out.EncodingType)
+	slices.SortStableFunc(reply.entries, func(a, b backends.Object) int { return strings.Compare(a.Key, b.Key) })
 	if key != "" {
 		key = version + "\n" + key
 	}
-	page.Next, err = nextToken(out.IsTruncated, key)
-	return page, err
+	return reply.page(key)
 }
 
-func folders(prefixes []types.CommonPrefix, encoding types.EncodingType) (names []string) {
-	for _, folder := range prefixes {
-		names = append(names, decode(folder.Prefix, encoding))
-	}
-	return names
-}
-
-// interleave puts a key's versions and delete markers, which the SDK hands
-// over apart, back in one order. Each list keeps its own. Within one second
+// interleave puts a key's versions and delete markers, which some stores
+// list apart, back in one order. Each list keeps its own. Within one second
 // they are taken to alternate, as a lock file's do.
 func interleave(versions, deletions []backends.Object) []backends.Object {
 	all := make([]backends.Object, 0, len(versions)+len(deletions))
@@ -139,32 +105,6 @@ func interleave(versions, deletions []backends.Object) []backends.Object {
 		}
 	}
 	return append(append(all, versions...), deletions...)
-}
-
-// nextToken refuses a listing that is cut short with no way to go on.
-func nextToken(truncated *bool, token string) (string, error) {
-	switch {
-	case !aws.ToBool(truncated):
-		return "", nil
-	case token == "":
-		return "", &backends.Problem{Reason: "the listing cannot be finished: the service gave no page token", Fix: "Name narrower prefixes as sources."}
-	default:
-		return token, nil
-	}
-}
-
-// decode undoes URL encoding where the store says that it applied it; not all do.
-func decode(key *string, encoding types.EncodingType) string {
-	if encoding == types.EncodingTypeUrl {
-		if decoded, err := url.QueryUnescape(aws.ToString(key)); err == nil {
-			return decoded
-		}
-	}
-	return aws.ToString(key)
-}
-
-func archived(storageClass string) bool {
-	return storageClass == "GLACIER" || storageClass == "DEEP_ARCHIVE"
 }
 
 func optional(s string) *string {

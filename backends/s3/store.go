@@ -83,16 +83,16 @@ func (s *Store) Region(ctx context.Context) string {
 }
 
 // call makes one request, and again in the bucket's own region if it went to another.
-func call[In, Out any](ctx context.Context, s *Store, api func(context.Context, In, ...func(*s3.Options)) (Out, error), in In) (Out, error) {
+func call[In, Out any](ctx context.Context, s *Store, api func(context.Context, In, ...func(*s3.Options)) (Out, error), in In, options ...func(*s3.Options)) (Out, error) {
 	growStack(false)
 	region := *s.region.Load()
-	inRegion := func(o *s3.Options) { o.Region = region }
-	out, err := api(ctx, in, inRegion)
+	options = append(options, func(o *s3.Options) { o.Region = region })
+	out, err := api(ctx, in, options...)
 	switch awsapi.Response(err).StatusCode {
 	case http.StatusMovedPermanently, http.StatusTemporaryRedirect, http.StatusBadRequest:
 		if actual := s.Region(ctx); actual != region {
 			region = actual
-			return api(ctx, in, inRegion)
+			return api(ctx, in, options...)
 		}
 	}
 	return out, err
