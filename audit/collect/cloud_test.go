@@ -28,7 +28,7 @@ func (emptyCloud) Catalog() *cloud.Catalog {
 }
 
 func (emptyCloud) Read(context.Context, cloud.Request) (cloud.Inventory, error) {
-	return cloud.Inventory{}, nil
+	return cloud.Inventory{Listings: []cloud.Listing{{}}}, nil
 }
 
 func TestADownloadThatBrokeOffLeavesNoResourceBehind(t *testing.T) {

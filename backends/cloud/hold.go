@@ -16,7 +16,7 @@ type Managed struct {
 	Row   *Type // nil if the Catalog lacks its type
 
 	// Holds are its claims on objects, each with its outcome, and Lists its claims of that role.
-	// It has neither if its account is out of reach.
+	// It has neither if nothing of the cloud was listed.
 	Holds, Lists []*Hold
 	claims       []*Hold // those that do not count as well
 }
@@ -41,14 +41,12 @@ func (h *Hold) list() list { return list{h.grip(), int32(len(h.Name)), hashOf(h.
 
 func (h *Hold) grip() grip { return grip{h.By.Ref, h.number, h.Role} }
 
-func (m *Match) hold(g grip) *Hold { return m.resource(g.by).claims[g.claim] }
-
-// resource keeps the last one that it worked out, since questions come in runs.
-func (m *Match) resource(ref Ref) *Managed {
-	if m.recent == nil || m.recent.Ref != ref {
-		m.recent = m.sort(m.fully(ref))
+// hold keeps each resource that it works out, since many objects may lie under one.
+func (m *Match) hold(g grip) *Hold {
+	if m.holders[g.by] == nil {
+		m.holders[g.by] = m.sort(m.fully(g.by))
 	}
-	return m.recent
+	return m.holders[g.by].claims[g.claim]
 }
 
 // fully and briefly work out a resource's claims and their outcomes, with or

@@ -33,21 +33,14 @@ func (m *Match) Places() []Place {
 	return slices.Collect(maps.Keys(places))
 }
 
-// inReach reports whether the inventory may hold anything of a resource that lies at a place.
-func (m *Match) inReach(at Place) bool {
-	return len(m.scanned) > 0 && (m.Catalog.ManyAccounts || at.Account == "" || m.Scanned(at.Account))
-}
-
-// hasIn picks the states that have a resource in such a place.
-func (m *Match) hasIn(such func(Place) bool) func(*Holdings) bool {
-	return func(state *Holdings) bool { return slices.ContainsFunc(m.PlacesOf(state), such) }
-}
+// asked reports whether anything was listed. If not, no claim is worth working out.
+func (m *Match) asked() bool { return len(m.scanned) > 0 }
 
 // locate unpacks a resource, as yet without its holds. If no cloud was read, it has no attributes.
 func (m *Match) locate(ref Ref) *Managed {
 	state := m.States[ref.state]
 	unpack := state.resources.At
-	if len(m.scanned) == 0 {
+	if !m.asked() {
 		unpack = state.resources.Brief
 	}
 	one := unpack(int(ref.resource))
@@ -59,7 +52,7 @@ func (m *Match) locate(ref Ref) *Managed {
 
 // claims are a resource's, spelled and placed as the inventory would have them, and as yet without their outcomes.
 func (m *Match) claims(r *Managed) (holds []*Hold) {
-	if !m.inReach(r.Place) {
+	if !m.asked() {
 		return nil
 	}
 	for i, claim := range m.Catalog.claims(r.Resource, r.Place) {
@@ -104,9 +97,10 @@ func (m *Match) sole(key Key) *Object {
 // the others of their provider configuration were found.
 func (m *Match) learnAccounts() {
 	m.allScanned = !slices.ContainsFunc(m.Places(), func(at Place) bool { return at.Account != "" && !m.Scanned(at.Account) })
-	nameless := func(at Place) bool { return at.Account == "" && !m.Catalog.ManyAccounts && m.inReach(at) }
+	nameless := func(at Place) bool { return at.Account == "" && !m.Catalog.ManyAccounts }
+	hasNameless := func(state *Holdings) bool { return slices.ContainsFunc(m.PlacesOf(state), nameless) }
 	accounts := unanimous{}
-	for r := range ahead(m.States, m.hasIn(nameless), m.locate) {
+	for r := range ahead(m.States, hasNameless, m.locate) {
 		if nameless(r.Place) {
 			if claims := m.Catalog.claims(r.Resource, r.Place); len(claims) > 0 && claims[0].Role == Owns {
 				if found := m.sole(m.unalias(claims[0].Key)); found != nil {

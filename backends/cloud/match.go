@@ -33,7 +33,7 @@ type Match struct {
 	missed    map[Key]bool            // the unread objects that are held, or are parents of what is
 	checked   bool                    // some hold was
 
-	recent    *Managed
+	holders   map[Ref]*Managed // those that were asked for by way of an object
 	addresses struct {
 		state string
 		refs  map[tfstate.Address]Ref
@@ -74,12 +74,15 @@ type Declares func(m *Managed, attribute string) (declared, known bool)
 func Join(catalog *Catalog, inventory *Inventory, states []*Holdings, declares Declares) *Match {
 	m := &Match{
 		Catalog: catalog, lookup: newLookup(inventory), States: states, declares: declares,
-		mirrors: map[mirror]mirrorKind{}, obscured: map[Key]bool{}, claimedIn: map[Place]bool{}, missed: map[Key]bool{},
+		holders: map[Ref]*Managed{}, mirrors: map[mirror]mirrorKind{}, obscured: map[Key]bool{}, claimedIn: map[Place]bool{}, missed: map[Key]bool{},
+	}
+	if !m.asked() {
+		return m
 	}
 	m.learnAccounts()
 	// An inline entry counts only if no resource of its own holds its object, so those come first.
 	inline := map[Ref]bool{}
-	for r := range ahead(m.States, m.hasIn(m.inReach), m.briefly) {
+	for r := range ahead(m.States, nil, m.briefly) {
 		if r.Row == nil && r.ARN != "" {
 			m.unlisted.Add(r.ARN)
 		}
@@ -98,7 +101,7 @@ func Join(catalog *Catalog, inventory *Inventory, states []*Holdings, declares D
 		}
 		return m.briefly(ref).claims
 	}
-	for claims := range ahead(m.States, m.hasIn(m.inReach), again) {
+	for claims := range ahead(m.States, nil, again) {
 		for _, h := range claims {
 			if isInline(h) && m.counts(h) {
 				m.record(h)
@@ -171,7 +174,7 @@ func (m *Match) Find(state string, address tfstate.Address) *Managed {
 		}
 	}
 	if ref, found := m.addresses.refs[address]; found {
-		return m.resource(ref)
+		return m.sort(m.fully(ref))
 	}
 	return nil
 }

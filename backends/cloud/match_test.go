@@ -2,6 +2,7 @@ package cloud
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -33,6 +34,7 @@ var (
 				return []Claim{{Key: box}, {Key: Key{Type: "toy_rule"}, Role: Lists, Parent: box, Attribute: "rules"}}
 			}},
 			"toy_rule": {Claims: func(a value.Value) []Claim { return []Claim{{Key: Key{Type: "toy_rule", Name: Text(a.Get("id"))}}} }},
+			"toy_link": {Claims: func(a value.Value) []Claim { return []Claim{{Key: Key{"toy_link", here, Text(a.Get("id"))}}} }},
 			"toy_setting": {Compared: []string{"x"}, Claims: func(a value.Value) []Claim {
 				return []Claim{{Key: Key{Type: "toy_box", Name: Text(a.Get("id"))}, Role: Configures}}
 			}},
@@ -144,5 +146,45 @@ func TestAnIncidentalAccountHasNoStrays(t *testing.T) {
 		if strays := m.Unclaimed(nil); len(strays) != want {
 			t.Errorf("with a resource in %s: %v", account, strays)
 		}
+	}
+}
+
+func TestAResourceOfAnAccountThatWasNotScannedMayHoldAnObjectInOneThatWas(t *testing.T) {
+	m := join(t, []Object{{Key: Key{"toy_link", here, "held"}}, {Key: Key{"toy_link", here, "stray"}}}, "toy_link", `{"id":"held","account":"222"}`)
+	if strays := m.Unclaimed(nil); len(strays) != 1 || strays[0].Name != "stray" {
+		t.Errorf("strays: %v", strays)
+	}
+}
+
+func TestStraysShareOneCopyOfWhatListsThem(t *testing.T) {
+	var objects []Object
+	for _, name := range []string{"a", "b"} {
+		box := Key{"toy_box", here, name}
+		objects = append(objects, Object{Key: box}, Object{Key: Key{"toy_rule", here, "1" + name}, Parent: box}, Object{Key: Key{"toy_rule", here, "2" + name}, Parent: box})
+	}
+	m, parents := join(t, objects, "toy_box", `{"id":"a","account":"111","region":"north"}`, "toy_box", `{"id":"b"}`), map[*Managed]int{}
+	for _, stray := range m.Unclaimed(nil) {
+		parents[m.Holder(stray.Parent).By]++
+		parents[m.ListedBy(stray.Object)[0].By]++
+	}
+	if counts := slices.Collect(maps.Values(parents)); !slices.Equal(counts, []int{4, 4}) {
+		t.Errorf("the uses of each copy: %v", counts)
+	}
+}
+
+func TestManyResourcesComeInOrder(t *testing.T) {
+	var pairs []string
+	for range 10*batchSize + 1 {
+		pairs = append(pairs, "toy_box", `{"id":"a"}`)
+	}
+	n := 0
+	for r := range join(t, nil, pairs...).Resources() {
+		if r.Name != fmt.Sprint(n) {
+			t.Fatalf("resource %d is %s", n, r.Name)
+		}
+		n++
+	}
+	if n != len(pairs)/2 {
+		t.Errorf("%d of %d came", n, len(pairs)/2)
 	}
 }

@@ -201,6 +201,21 @@ func TestFaultPageTokenRepeats(t *testing.T) {
 	})
 }
 
+func TestFaultAWebPageInPlaceOfAListing(t *testing.T) {
+	underFaults(t, func(t *testing.T, _ *faultEstate, calm told, with func(fault) told) {
+		got := with(func(w http.ResponseWriter, r *fake.Request, _ int) bool {
+			laterPage := r.Service == "s3" && (r.Params.Has("continuation-token") || r.Params.Has("key-marker") || r.Params.Has("start-after"))
+			if laterPage {
+				_, _ = w.Write([]byte("<html><body>Please sign in.</body></html>"))
+			}
+			return laterPage
+		})
+		if calm.sameOrGaps(t, "web page", got); len(got.gaps) == 0 {
+			t.Error("half a listing gave no gap")
+		}
+	})
+}
+
 // An apply on a healthy state, which began before the scan, ends just as the scan comes to read.
 func TestFaultApplyEndsMidScan(t *testing.T) {
 	for _, expired := range []bool{false, true} {

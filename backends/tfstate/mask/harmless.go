@@ -14,7 +14,7 @@ const googleKey = `(AIza[\w-]{35})`
 
 var (
 	// firebaseKey finds a Firebase app's API key by its name, or in the web, Android or Apple configuration.
-	firebaseKey = regexp.MustCompile(`(?i:firebase[_.-]?(?:(?:web|app|config|client)[_.-]?)*api[_.-]?key|current_key)\W{1,8}` + googleKey +
+	firebaseKey = regexp.MustCompile(`(?i:firebase[_.-]?(?:(?:web|app|config|client)[_.-]?)*api[_.-]?key|\bapi_key[\W\d]+current_key)\W{1,8}` + googleKey +
 		`|apiKey\W{1,8}` + googleKey + `[^{}]{1,300}authDomain|authDomain[^{}]{1,300}apiKey\W{1,8}` + googleKey +
 		`|<key>API_KEY</key>\s*<string>` + googleKey + `(?s:.*)GOOGLE_APP_ID`)
 	firebaseMembers = set(`authdomain messagingsenderid firebasesubdomain`)

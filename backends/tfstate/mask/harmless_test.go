@@ -10,7 +10,7 @@ import (
 )
 
 func TestAnOutputCanNameAFirebaseKey(t *testing.T) {
-	for name, want := range map[string]bool{"firebase_api_key": true, "api_key": false} {
+	for name, want := range map[string]bool{"firebase_api_key": true, "api_key": false, "gemini_current_key": false} {
 		m, v := New(), value.OfString("AIza"+strings.Repeat("Kq7x9", 7))
 		if secrets := m.Output(name, &v, true); len(secrets) != 1 || m.Public(secrets[0].Digest) != want {
 			t.Errorf("%s: secrets %q, want public to be %t", name, describe(secrets), want)
@@ -33,6 +33,7 @@ func TestLookalikesAreMaskedButNoFindings(t *testing.T) {
 		{"x", `{"secret":"UUID"}`, "secret", 1},
 		{"x", `{"credentials":{"token":"UUID"}}`, "", 1},
 		{"x", `{"environment":{"HEROKU_API_KEY":"UUID"}}`, "", 1},
+		{"x", `{"environment":[{"variables":{"secret":"UUID"}}]}`, "", 1},
 		{"x", `{"environment":{"SESSION_SECRET":"UUID"}}`, "", 1},
 		{"x", `{"environment":{"VAULT_SECRET_ID":"UUID"}}`, "", 1},
 		{"x", `{"user_data":"CONSUL_HTTP_TOKEN=UUID"}`, "", 1},
@@ -44,6 +45,8 @@ func TestLookalikesAreMaskedButNoFindings(t *testing.T) {
 
 		{"google_firebase_web_app_config", `{"api_key":"KEY"}`, "", 0},
 		{"google_firebase_android_app_config", `{"config_file_contents":"` + encode(`{"api_key":[{"current_key": "`+key+`"}]}`) + `"}`, "", 0},
+		{"local_file", `{"content":` + strconv.Quote(`{"client":[{"api_key":[{"current_key":"`+key+`"}]}]}`) + `}`, "", 0},
+		{"x", `{"current_key":"KEY"}`, "", 1},
 		{"google_firebase_apple_app_config", `{"config_file_contents":"` + encode("<key>API_KEY</key>\n<string>"+key+"</string>\n<key>GOOGLE_APP_ID</key>") + `"}`, "", 0},
 		{"google_identity_platform_config", `{"client":[{"api_key":"KEY","firebase_subdomain":"a"}]}`, "client", 0},
 		{"google_storage_bucket_object", `{"content":"{\"apiKey\":\"KEY\",\"authDomain\":\"a.firebaseapp.com\"}"}`, "content", 0},

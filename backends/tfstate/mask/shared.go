@@ -26,6 +26,7 @@ var (
 var (
 	readableHeader = regexp.MustCompile(`(?i)^(:?(host|authority|method|path|scheme)|origin|accept(-\w+)?|content-(type|length|encoding|language)` +
 		`|cache-control|connection|upgrade|x-real-ip|x-forwarded-(for|host|port|proto|scheme|prefix)|cloudfront-(viewer|is|forwarded)-[\w-]+)$`)
+	headerName = regexp.MustCompile(`^([A-Z][a-z]*(-[A-Z][a-z]*)+|Authorization|Referer|Cookie|x(-[a-z]+)+)$`)
 	headerLine = regexp.MustCompile(`^([\w-]+):(.*)$`)
 
 	// readableValue is a location, a well-known client, or a variable that a load balancer or gateway fills in.
@@ -53,19 +54,28 @@ func hasMember(v *value.Value, names map[string]bool) bool {
 
 // headers visits a map, a list of "Name: value" lines, or blocks that each name a header and give its value.
 func (w *walker) headers(v *value.Value, m meaning) {
-	switch {
+	switch listed := len(w.path) > 0 && w.path[len(w.path)-1].Element; {
 	case v.Scalar():
-		if line := headerLine.FindStringSubmatch(v.Text); line != nil && !readableHeader.MatchString(line[1]) {
+		switch line := headerLine.FindStringSubmatch(v.Text); {
+		case line != nil && !readableHeader.MatchString(line[1]):
 			w.hideShared(v, sharedValue(line[2]))
-		} else {
+		case line == nil && m.role == headerMap && listed && !readableHeader.MatchString(v.Text) && !headerName.MatchString(v.Text):
+			w.hideShared(v, sharedValue(v.Text[strings.IndexAny(strings.TrimRight(v.Text, "="), ":=")+1:]))
+		default:
 			w.visit(v, meaning{})
 		}
 	case v.Kind == value.List:
 		w.each(v, func(*value.Value, meaning) meaning { return m })
-	case m.role == headerBlock || hasMember(v, headerSelections) || hasMember(v, headerNames) && hasMember(v, headerValues):
+	case m.role == headerBlock && (hasMember(v, headerNames) || hasMember(v, headerValues)) || hasMember(v, headerSelections):
 		readable := aboutReadable(v)
 		w.each(v, func(item *value.Value, own meaning) meaning {
 			return own.orShared(!readable && headerValues[folded(item.Name)])
+		})
+	case listed && hasMember(v, headerNames) && hasMember(v, headerValues): // a block, of which any other member may be a value
+		readable := aboutReadable(v)
+		w.each(v, func(item *value.Value, own meaning) meaning {
+			name := folded(item.Name)
+			return own.orShared(!readable && (headerValues[name] || !headerNames[name] && own.role != public))
 		})
 	default:
 		w.each(v, func(item *value.Value, own meaning) meaning {

@@ -82,6 +82,12 @@ func TestSharedSecretsAreMasked(t *testing.T) {
 		{"google_cloud_run_v2_service", `{"http_get":[{"path":"/health","http_headers":[{"name":"x-a","value":"%%"}]}]}`, "/health"},
 		{"google_network_security_authz_policy", `{"headers":[{"name":"x-a","value":[{"exact":"%%"}]}]}`, "x-a"},
 		{"x", `{"headers":[{"X-A":"%%"}]}`, "X-A"},
+		{"x", `{"headers":["X-Verify=%%","User-Agent"]}`, "User-Agent"},
+		{"x", `{"headers":["X.Verify: %%","Host"]}`, "Host"},
+		{"x", `{"headers":["%%","Authorization"]}`, "Authorization"},
+		{"x", `{"credentials":{"header":{"X-A":"%%"}}}`, "X-A"},
+		{"x", `{"headers":{"key":"%%","prefix":"v1"}}`, "v1"},
+		{"x", `{"headers":[{"name":"X-A","value":"","default":"%%"}]}`, "X-A"},
 	} {
 		hidesShared(t, c.resourceType, c.attributes, c.stays, marker, someUUID, "open-sesame-please", "swordfish", "hunter2")
 	}

@@ -202,6 +202,9 @@ func (w *walker) payload(v *value.Value, outer meaning) {
 	pair := len(w.path) > 0 && w.path[len(w.path)-1].Element && isPair(v)
 	for i := range v.Items {
 		item, m := &v.Items[i], w.enter(v, i)
+		if m.role == opaque { // the name is the user's, so it is no provider's argument for an id
+			m.role = max(m.role, w.names.meaning(item.Name).role)
+		}
 		nested := v.Kind == value.List || m.role == block && v.Kind == value.Object && len(v.Items) == 1
 		switch {
 		case w.marked[item], pair && !strings.EqualFold(item.Name, "value"):
