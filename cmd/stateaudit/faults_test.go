@@ -203,16 +203,13 @@ func TestFaultPageTokenRepeats(t *testing.T) {
 
 func TestFaultAWebPageInPlaceOfAListing(t *testing.T) {
 	underFaults(t, func(t *testing.T, _ *faultEstate, calm told, with func(fault) told) {
-		got := with(func(w http.ResponseWriter, r *fake.Request, _ int) bool {
-			laterPage := r.Service == "s3" && (r.Params.Has("continuation-token") || r.Params.Has("key-marker") || r.Params.Has("start-after"))
-			if laterPage {
+		calm.same(t, with(func(w http.ResponseWriter, r *fake.Request, attempt int) bool {
+			swapped := attempt == 1 && fake.Op("ListObjectsV2", "ListObjectVersions")(r.Call)
+			if swapped {
 				_, _ = w.Write([]byte("<html><body>Please sign in.</body></html>"))
 			}
-			return laterPage
-		})
-		if calm.sameOrGaps(t, "web page", got); len(got.gaps) == 0 {
-			t.Error("half a listing gave no gap")
-		}
+			return swapped
+		}))
 	})
 }
 

@@ -66,7 +66,7 @@ func (w *walker) headers(v *value.Value, m meaning) {
 		}
 	case v.Kind == value.List:
 		w.each(v, func(*value.Value, meaning) meaning { return m })
-	case m.role == headerBlock && (hasMember(v, headerNames) || hasMember(v, headerValues)) || hasMember(v, headerSelections):
+	case m.role == headerBlock && (listed || hasMember(v, headerNames) || hasMember(v, headerValues)) || hasMember(v, headerSelections):
 		readable := aboutReadable(v)
 		w.each(v, func(item *value.Value, own meaning) meaning {
 			return own.orShared(!readable && headerValues[folded(item.Name)])
