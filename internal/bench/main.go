@@ -3,7 +3,7 @@
 // Bench times the built binary beside its baselines, on seeded estates served
 // from loopback, and prints a Markdown table. docs/speed.md gives the method.
 //
-//	go run ./internal/bench [flags] [targets | shapes | NAME]...
+//	go run ./internal/bench [flags] [targets | shapes | fleets | NAME]...
 package main
 
 import (
@@ -57,7 +57,7 @@ func main() {
 	flag.DurationVar(&s.delay, "delay", 30*time.Millisecond, "added to each request to a bucket or table")
 	flag.BoolVar(&s.hold, "hold", false, "time nothing: serve the estate until Enter is pressed, for profiling")
 	flag.Usage = func() {
-		log.Printf("usage: bench [flags] [targets | shapes | NAME]...\ntargets, the default: %s\nshapes: %s", targets, shapes)
+		log.Printf("usage: bench [flags] [targets | shapes | fleets | NAME]...\ntargets, the default: %s\nshapes: %s\nfleets: %s", targets, shapes, fleets)
 		flag.PrintDefaults()
 	}
 	flag.Parse()
@@ -76,8 +76,8 @@ func choose(names []string) ([]benchmark, error) {
 	if len(names) == 0 {
 		return targets, nil
 	}
-	known := map[string][]benchmark{"targets": targets, "shapes": shapes}
-	for _, b := range slices.Concat(targets, shapes) {
+	known := map[string][]benchmark{"targets": targets, "shapes": shapes, "fleets": fleets}
+	for _, b := range slices.Concat(targets, shapes, fleets) {
 		known[b.name] = []benchmark{b}
 	}
 	var chosen []benchmark

@@ -23,10 +23,14 @@ var shapes = []benchmark{
 	{"foreign", foreign},
 	{"cloud-aws", cloudAWS},
 	{"cloud-gcp", cloudGCP},
+	{"huge-scan", hugeScan},
+}
+
+// fleets have a million resources each.
+var fleets = []benchmark{
 	{"fleet", fleet},
 	{"fleet-aws", fleetOnAWS},
 	{"fleet-gcp", fleetOnGCP},
-	{"huge-scan", hugeScan},
 	{"fifty-huge", fiftyHuge},
 }
 
