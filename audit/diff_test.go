@@ -2,7 +2,6 @@ package audit
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -16,6 +15,7 @@ import (
 
 	"stateaudit/backends/tfstate"
 	"stateaudit/backends/tfstate/mask"
+	"stateaudit/internal/seeded"
 )
 
 func diffStates(t rapid.TB, before, after string) *Diff {
@@ -148,16 +148,6 @@ func TestDiffWithRepeatedNamesIsValidJSON(t *testing.T) {
 	}
 }
 
-// checkSeeded draws the same cases in every run, unless -rapid.seed asks for others.
-func checkSeeded(t *testing.T, property func(*rapid.T)) {
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		if err := seed.Set("1"); err != nil {
-			t.Fatal(err)
-		}
-	}
-	rapid.Check(t, property)
-}
-
 // shuffled writes JSON with every object's members, and every array, in a drawn order.
 func shuffled(t *rapid.T, v any) string {
 	var parts []string
@@ -219,7 +209,7 @@ func TestAReorderingOfAStateIsNoDiff(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	checkSeeded(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text := stateWith("", drawResources(t, nil, "", "a", "b", 1, true)...)
 		if rapid.IntRange(0, 9).Draw(t, "captured") == 0 {
 			text = string(captured)
@@ -239,7 +229,7 @@ func TestAReorderingOfAStateIsNoDiff(t *testing.T) {
 }
 
 func TestAPlantedSecretIsInNoDiff(t *testing.T) {
-	checkSeeded(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		secret := rapid.StringMatching(`[a-z0-9&<"\\]{0,6}`).Draw(t, "start") + "Pl4nted-Secr3t"
 		quoted, _ := json.Marshal(secret)
 		leaves := []any{nil, "a", 1, secret, "user:" + secret + "@host"}

@@ -5,12 +5,14 @@ import (
 	"slices"
 	"testing"
 
+	"stateaudit/internal/seeded"
+
 	"pgregory.net/rapid"
 )
 
 // Every certain edge goes from an earlier step to a later one, or lies within a cycle.
 func TestApplyOrderRespectsEdges(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var stages []Stage
 		for i := range 6 {
 			stages = append(stages, Stage{Name: fmt.Sprint(i)})

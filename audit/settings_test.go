@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"stateaudit/internal/seeded"
+
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
@@ -160,7 +162,7 @@ func TestOversizedSettingsAreRefused(t *testing.T) {
 }
 
 func TestPatternsAgreeWithRegexps(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		pattern, text := rapid.StringMatching(`[ab/\[*]{1,7}`).Draw(t, "pattern"), rapid.StringMatching(`[ab/\[]{0,7}`).Draw(t, "text")
 		want := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$").MatchString(text)
 		if Pattern(pattern).Matches(text) != want {

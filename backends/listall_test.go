@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"stateaudit/internal/seeded"
+
 	gocmp "github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 )
@@ -43,7 +45,7 @@ func pagerOver(entries []Object, size int, requests *atomic.Int64) Pager {
 }
 
 func TestListAllGivesEveryVersionOnceAndInOrder(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		counts := rapid.MapOfN(rapid.StringMatching(`[a-d0-3/.é]{1,5}`), rapid.IntRange(1, 4), 0, 300).Draw(t, "versions of each key")
 		prefix := rapid.SampledFrom([]string{"", "", "a", "a/"}).Draw(t, "prefix")
 		var entries []Object

@@ -3,6 +3,8 @@ package backends
 import (
 	"testing"
 
+	"stateaudit/internal/seeded"
+
 	"pgregory.net/rapid"
 )
 
@@ -57,7 +59,7 @@ func TestBadSources(t *testing.T) {
 }
 
 func TestAnyKeySurvivesItsURI(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		want := Location{Kind: rapid.SampledFrom([]Kind{S3, GCS}).Draw(t, "kind"), Bucket: "b", Key: rapid.String().Draw(t, "key")}
 		if got, err := ParseLocation(want.String()); got != want {
 			t.Fatalf("got %+v, %v", got, err)

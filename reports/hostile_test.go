@@ -15,6 +15,7 @@ import (
 
 	"stateaudit/audit"
 	"stateaudit/internal/golden"
+	"stateaudit/internal/seeded"
 )
 
 // markup is what a lock's holder, a tag or an address might hold.
@@ -97,7 +98,7 @@ func TestMarkupStaysTextInMarkdown(t *testing.T) {
 }
 
 func TestInlineMarkdownReadsAsItsText(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching("[a1w. `*_~<>&;:#!|\\\\()\\[\\]+=-]{1,14}").Draw(t, "text")
 		root, err := html.Parse(strings.NewReader(asGitHubRenders(t, inline(text))))
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"stateaudit/audit"
+	"stateaudit/internal/seeded"
 )
 
 func graphOf(pairs [][2]int) *audit.Report {
@@ -22,7 +23,7 @@ func TestNothingInTheDrawingOverlaps(t *testing.T) {
 	pair := rapid.Custom(func(t *rapid.T) [2]int {
 		return [2]int{rapid.IntRange(0, 9).Draw(t, "from"), rapid.IntRange(0, 9).Draw(t, "to")}
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		pairs := rapid.SliceOfN(pair, 1, 20).Draw(t, "edges")
 		d := drawStages(graphOf(pairs))
 		if len(d.Arrows) != len(pairs) {

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"flag"
 	"strings"
 	"testing"
 
@@ -9,6 +8,7 @@ import (
 
 	"stateaudit/audit"
 	"stateaudit/backends/value"
+	"stateaudit/internal/seeded"
 )
 
 // parse reads JSON in which "?" stands for an unknown value.
@@ -169,10 +169,7 @@ func anyValue(depth int) *rapid.Generator[value.Value] {
 }
 
 func TestRecordsDifferBothWaysOrNeither(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		const kind = "aws_security_group"
 		name := rapid.SampledFrom([]string{"ingress", "tags", "policy", "block"}).Draw(t, "name")
 		path := value.Path{value.Attr(name)}

@@ -16,6 +16,7 @@ import (
 	"stateaudit/backends/packed"
 	"stateaudit/backends/tfstate"
 	"stateaudit/backends/value"
+	"stateaudit/internal/seeded"
 )
 
 func values(depth int) *rapid.Generator[value.Value] {
@@ -37,7 +38,7 @@ func comesBack[T any, P packed.Packable[T]](t *testing.T) {
 	anyT := rapid.MakeCustom[T](rapid.MakeConfig{Types: map[reflect.Type]*rapid.Generator[any]{
 		reflect.TypeFor[value.Value](): values(2).AsAny(), reflect.TypeFor[time.Time](): times.AsAny(),
 	}})
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		items := append(rapid.SliceOfN(anyT, 1, 3).Draw(t, "items"), *new(T))
 		list := packed.ListOf[T, P](items...)
 		for i, item := range items {
@@ -52,7 +53,7 @@ func TestAResourceComesBackWhole(t *testing.T) { comesBack[tfstate.Resource](t) 
 func TestAnObjectComesBackWhole(t *testing.T)  { comesBack[cloud.Object](t) }
 
 func TestALongListKeepsItsOrder(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var list, more tfstate.Resources
 		sizes := rapid.SampledFrom([]int{0, 1, 1023, 1024, 1025, 2048})
 		first, all := sizes.Draw(t, "first"), 0
@@ -77,7 +78,7 @@ func TestALongListKeepsItsOrder(t *testing.T) {
 }
 
 func TestAnIndexAgreesWithAMap(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var (
 			index packed.Index[byte, int]
 			set   packed.Set[byte]

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"stateaudit/backends"
+	"stateaudit/internal/seeded"
 )
 
 // versionsReply is laid out as in S3's API reference, with the variations of other stores.
@@ -65,7 +66,7 @@ func TestWhatIsNoWholeListingIsRefused(t *testing.T) {
 func TestKeysComeBackAsEncodingXMLReadsThem(t *testing.T) {
 	type ListBucketResult struct{ Contents []struct{ Key string } }
 	pieces := rapid.SampledFrom([]string{"&amp;", "&", "<", ">", `"`, "'", "]]>", "%2F", "+", " ", "\r", "\n", "\t", "&copy", "é", "\u0085", "a"})
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var sent, want ListBucketResult
 		for _, parts := range rapid.SliceOf(rapid.SliceOf(rapid.OneOf(pieces, rapid.String()))).Draw(t, "keys") {
 			sent.Contents = append(sent.Contents, struct{ Key string }{strings.Join(parts, "")})

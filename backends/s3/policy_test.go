@@ -9,10 +9,11 @@ import (
 	"pgregory.net/rapid"
 
 	"stateaudit/backends"
+	"stateaudit/internal/seeded"
 )
 
 func TestPatternsMatchAsIAMDoes(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		pattern, key := rapid.StringMatching(`[ab/*?]{0,6}`).Draw(t, "pattern"), rapid.StringMatching(`[ab/]{0,8}`).Draw(t, "key")
 		want := regexp.MustCompile("^" + strings.NewReplacer("*", ".*", "?", ".").Replace(pattern) + "$").MatchString(key)
 		if backends.Matches(pattern, key) != want {
@@ -22,7 +23,7 @@ func TestPatternsMatchAsIAMDoes(t *testing.T) {
 }
 
 func TestAResourceCoversTheKeysThatItMatches(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		path, key := rapid.StringMatching(`[ab/*?]{0,6}`).Draw(t, "path"), rapid.StringMatching(`[ab/]{1,4}`).Draw(t, "key")
 		keys := keysOf(path, "ab")
 		if slices.ContainsFunc(keys, func(pattern string) bool { return backends.Matches(pattern, key) }) != backends.Matches(path, "ab/"+key) {

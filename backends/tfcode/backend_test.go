@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"stateaudit/backends"
+	"stateaudit/internal/seeded"
 )
 
 func backendBlock(kind string, arguments ...string) string {
@@ -152,7 +153,7 @@ func TestPatternsAgreeWithRegexp(t *testing.T) {
 	matches := func(pattern, s string) bool {
 		return regexp.MustCompile("^" + strings.NewReplacer(hole, ".*", segmentHole, "[^/]*").Replace(pattern) + "$").MatchString(s)
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		p, q, s := patterns.Draw(t, "p"), patterns.Draw(t, "q"), rapid.StringOfN(rapid.RuneFrom([]rune("ab/")), 0, 5, -1).Draw(t, "s")
 		if Pattern(p).Overlaps(Pattern(s)) != matches(p, s) {
 			t.Fatalf("%s against %s", Pattern(p), s)

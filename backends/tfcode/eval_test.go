@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"stateaudit/internal/seeded"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -254,7 +256,7 @@ func expressions(kind string, depth int) *rapid.Generator[string] {
 // With all variables known the result is HCL's own. With some hidden, what is still claimed is true.
 func TestAgreesWithHCL(t *testing.T) {
 	variables := map[string]cty.Value{"s": cty.StringVal("a"), "n": cty.NumberIntVal(1), "b": cty.True, "l": cty.TupleVal([]cty.Value{cty.StringVal("p"), cty.StringVal("q")})}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		code := expressions("S", 4).Draw(t, "code")
 		expr, _ := hclsyntax.ParseExpression([]byte(code), "", hcl.InitialPos)
 		want, diags := expr.Value(&hcl.EvalContext{Variables: variables})

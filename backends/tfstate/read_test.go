@@ -20,6 +20,7 @@ import (
 
 	"stateaudit/backends/tfstate/mask"
 	"stateaudit/backends/value"
+	"stateaudit/internal/seeded"
 )
 
 func fixture(t testing.TB, name string) []byte {
@@ -162,7 +163,7 @@ func TestRefusalsNameTheCauseAndQuoteNothing(t *testing.T) {
 
 func TestNoTruncationIsAState(t *testing.T) {
 	data := bytes.TrimSpace(fixture(t, "consumer.tfstate"))
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		cut := rapid.IntRange(1, len(data)-1).Draw(t, "cut")
 		for _, options := range []Options{{}, {Mask: mask.New()}} {
 			if _, err := Read(bytes.NewReader(data[:cut]), options); err == nil || !strings.Contains(err.Error(), "truncated") {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"stateaudit/internal/seeded"
+
 	"github.com/go-json-experiment/json"
 	"pgregory.net/rapid"
 )
@@ -86,7 +88,7 @@ func shuffle(t *rapid.T, v Value) Value {
 }
 
 func TestAValueSurvivesJSONAndShuffling(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		v := anyValue(3).Draw(t, "value")
 		if back, err := Parse([]byte(v.String())); err != nil || !Identical(v, back) {
 			t.Fatalf("%s came back as %s, %v", v, back, err)

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"stateaudit/backends/value"
+	"stateaudit/internal/seeded"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/types-aws.md")
@@ -104,7 +105,7 @@ func TestRowsTakeAnyAttributes(t *testing.T) {
 }
 
 func TestPolicySpellings(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		actions := rapid.SliceOfNDistinct(rapid.StringMatching(`s3:[a-z]{1,4}`), 1, 3, rapid.ID).Draw(t, "actions")
 		spell := func(actions []string) value.Value {
 			var action any = rapid.Permutation(actions).Draw(t, "order")

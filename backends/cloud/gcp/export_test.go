@@ -17,6 +17,7 @@ import (
 
 	"stateaudit/backends/cloud"
 	"stateaudit/backends/value"
+	"stateaudit/internal/seeded"
 )
 
 func readExports(t *testing.T, request cloud.Request, paths ...string) cloud.Inventory {
@@ -161,7 +162,7 @@ func TestAnInventoryIsAsOldAsItsOldestExport(t *testing.T) {
 func TestTheOrderOfAssetsDoesNotMatter(t *testing.T) {
 	assets, resources := assetsIn(drifted...), resourcesIn("testdata/estate/states/cluster.tfstate")
 	expected := outcome(join(assets, resources...))
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		if diff := gocmp.Diff(expected, outcome(join(rapid.Permutation(assets).Draw(t, "assets"), resources...))); diff != "" {
 			t.Fatal(diff)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"stateaudit/backends/cloud"
 	"stateaudit/backends/value"
+	"stateaudit/internal/seeded"
 )
 
 func TestEverySpellingOfAReferenceGivesOneName(t *testing.T) {
@@ -46,7 +47,7 @@ func TestEverySpellingOfAReferenceGivesOneName(t *testing.T) {
 func TestAnAssetAndItsResourceHaveOneKeyWhateverTheirNames(t *testing.T) {
 	// Words of the patterns themselves are the names most likely to be mistaken.
 	segment := rapid.OneOf(rapid.StringMatching(`[a-z][a-z0-9._@-]{0,12}`), rapid.SampledFrom([]string{"projects", "zones", "global", "locations", "b"}))
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		r := table().rows[rapid.IntRange(0, len(table().rows)-1).Draw(t, "row")]
 		if r.terraform == "" || r.asset == "" {
 			return

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"stateaudit/backends/value"
+	"stateaudit/internal/seeded"
 )
 
 const marker = "Zq7x9Kp2mW4vT8r"
@@ -284,7 +285,7 @@ func TestScrubSparesOurOwnWords(t *testing.T) {
 }
 
 func TestALearnedSecretNeverShows(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		secret := rapid.StringMatching(`[A-Z][!-~]{7,30}`).Filter(func(s string) bool { return !cloudID(s) && !setting(s) }).Draw(t, "secret")
 		m, v := New(), value.OfString(secret)
 		m.Output("x", &v, true)
