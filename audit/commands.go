@@ -2,7 +2,6 @@ package audit
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
@@ -48,12 +47,7 @@ func (p Place) Command(words ...string) string {
 }
 
 // RouteTo is the way by which a state was reached.
-func (f *Facts) RouteTo(state backends.Location) backends.Route {
-	if at := slices.IndexFunc(f.Sources, func(s Source) bool { return s.Wants(state) }); at >= 0 {
-		return f.Sources[at].Route
-	}
-	return backends.Route{}
-}
+func (f *Facts) RouteTo(state backends.Location) backends.Route { return f.sourceOf(state).Route }
 
 // RoleNote follows commands that need a role, which no option of theirs can name. It is empty if there is none.
 func RoleNote(route backends.Route) string {

@@ -73,6 +73,9 @@ func (r *Report) sort() {
 		return cmp.Or(strings.Compare(a.Subject, b.Subject), strings.Compare(a.Reason, b.Reason))
 	})
 	r.Scope.NotChecked = slices.Compact(r.Scope.NotChecked)
+	slices.SortFunc(r.SetAside, func(a, b SetAside) int {
+		return slices.Compare([]string{a.Type, a.Account, a.Region, a.ID, a.Reason}, []string{b.Type, b.Account, b.Region, b.ID, b.Reason})
+	})
 	for _, list := range []*[]string{&r.Scope.Identities, &r.Scope.Accounts, &r.Scope.Regions, &r.Scope.Checked} {
 		*list = slices.Compact(slices.Sorted(slices.Values(*list)))
 	}

@@ -66,12 +66,17 @@ func (s *Source) Wants(state backends.Location) bool {
 
 // DigestRows lists a state's rows in lock tables, which a restore by hand leaves stale.
 func (f *Facts) DigestRows(state backends.Location) []backends.Row {
+	return f.sourceOf(state).Digests[state.Key]
+}
+
+// sourceOf is the zero Source if the state belongs to none.
+func (f *Facts) sourceOf(state backends.Location) Source {
 	for _, source := range f.Sources {
 		if source.Wants(state) {
-			return source.Digests[state.Key]
+			return source
 		}
 	}
-	return nil
+	return Source{}
 }
 
 // Whole reports whether every state of the sources' buckets was read, so

@@ -49,7 +49,9 @@ func SharedObjects(states []*State) (shared [][]Owner, owned map[*State]int) {
 				shared[at] = append(shared[at], this)
 			case !joining.MatchString(this.Type):
 				other := states[earlier.state]
-				index[key], shared = len(shared), append(shared, []Owner{{other, other.Resources.At(int(earlier.resource))}, this})
+				if r := other.Resources.At(int(earlier.resource)); Owned(r) == key { // the index knows only a hash
+					index[key], shared = len(shared), append(shared, []Owner{{other, r}, this})
+				}
 			}
 		}
 	}

@@ -41,19 +41,8 @@ func (h *Homes) Note(r *tfstate.Resource) {
 	case strings.HasPrefix(r.Type, "google_"):
 		add(r.Attributes.Get("project").Str())
 	case r.ARN != "":
-		add(accountIn(r.ARN))
+		add(backends.AWSPrincipal(r.ARN).Home)
 	}
-}
-
-// accountIn is the account that an ARN names, if any.
-func accountIn(arn string) (account string) {
-	for range 5 {
-		account, arn, _ = strings.Cut(arn, ":")
-	}
-	if len(account) != len("123456789012") {
-		return ""
-	}
-	return account
 }
 
 // SecurityViews is a report's part on access.

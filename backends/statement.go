@@ -103,21 +103,27 @@ func Matches(pattern, text string) bool {
 	return strings.Trim(pattern[p:], "*") == ""
 }
 
+// IsAWSAccount reports whether a text is an account's id.
+func IsAWSAccount(text string) bool { return len(text) == 12 && strings.Trim(text, "0123456789") == "" }
+
 // AWSPrincipal reads an account's id or an ARN. One whose account is a wildcard is Anyone.
 func AWSPrincipal(name string) Principal {
-	parts := strings.SplitN(name, ":", 6)
+	account, resource, isARN := "", name, true
+	for range 5 { // SplitN would allocate, and every resource's ARN comes here
+		account, resource, isARN = strings.Cut(resource, ":")
+	}
 	switch {
-	case len(parts) < 6 && strings.ContainsAny(name, "*?$"), len(parts) == 6 && strings.ContainsAny(parts[4], "*?$"):
+	case !isARN && strings.ContainsAny(name, "*?$"), isARN && strings.ContainsAny(account, "*?$"):
 		return Principal{Kind: Anyone, Name: "anyone"}
-	case len(name) == 12 && strings.Trim(name, "0123456789") == "":
+	case IsAWSAccount(name):
 		return Principal{Kind: Account, Name: "account " + name, Home: name}
-	case len(parts) < 6:
+	case !isARN:
 		return Principal{Kind: Identity, Name: name} // the unique id that a deleted role leaves
-	case parts[4] == "cloudfront":
+	case account == "cloudfront":
 		return Principal{Kind: Service, Name: name}
-	case parts[5] == "root":
-		return AWSPrincipal(parts[4])
+	case resource == "root":
+		return AWSPrincipal(account)
 	default:
-		return Principal{Kind: Identity, Name: name, Home: parts[4]}
+		return Principal{Kind: Identity, Name: name, Home: account}
 	}
 }

@@ -87,7 +87,6 @@ func Collect(ctx context.Context, job Job) (*audit.Facts, error) {
 	if err != nil {
 		return nil, err
 	}
-	each(sources, func(src *source) { c.open(ctx, src) })
 	var reading sync.WaitGroup
 	each(sources, func(src *source) { c.survey(ctx, src, &reading) })
 	slices.SortFunc(c.facts.Locks, byState)
@@ -106,7 +105,17 @@ func Collect(ctx context.Context, job Job) (*audit.Facts, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	c.dropPublicSecrets()
 	return c.facts, err
+}
+
+// dropPublicSecrets comes last, since any state may show that a value is public by design.
+func (c *collector) dropPublicSecrets() {
+	public := func(secret tfstate.Secret) bool { return c.facts.Mask.Public(secret.Digest) }
+	for _, state := range c.facts.States {
+		state.Secrets = slices.DeleteFunc(state.Secrets, public)
+		state.History.Secrets = slices.DeleteFunc(state.History.Secrets, func(past *audit.PastSecret) bool { return public(past.Secret) })
+	}
 }
 
 func newCollector(job Job) *collector {

@@ -13,8 +13,9 @@ import (
 	"stateaudit/backends"
 )
 
-// open leaves a source that it cannot open without a store.
-func (c *collector) open(ctx context.Context, src *source) {
+// survey lists a source and reads its locks. States are read in the
+// background, counted by reading, as soon as the listing shows them.
+func (c *collector) survey(ctx context.Context, src *source, reading *sync.WaitGroup) {
 	err := c.connect(ctx, src)
 	if src.fromCode != nil {
 		err = cmp.Or(src.fromCode.foreignEndpoint(src), err)
@@ -22,16 +23,9 @@ func (c *collector) open(ctx context.Context, src *source) {
 	if err != nil {
 		src.store = nil
 		c.sourceGap(src, err)
-	}
-}
-
-// survey lists a source and reads its locks. States are read in the
-// background, counted by reading, as soon as the listing shows them.
-func (c *collector) survey(ctx context.Context, src *source, reading *sync.WaitGroup) {
-	if src.store == nil {
 		return
 	}
-	var err, rowsErr error
+	var rowsErr error
 	together(
 		func() { err = c.list(ctx, src, reading) },
 		func() { rowsErr = c.readRows(ctx, src) },

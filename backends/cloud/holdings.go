@@ -3,7 +3,6 @@ package cloud
 import (
 	"cmp"
 	"iter"
-
 	"slices"
 	"strings"
 	"time"

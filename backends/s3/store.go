@@ -39,7 +39,7 @@ var (
 
 // Open finds credentials for a bucket. It sends nothing to the bucket itself.
 func Open(ctx context.Context, sessions *awsapi.Sessions, bucket string, access backends.Access) (*Store, error) {
-	key, err := readCustomerKey(cmp.Or(access.CustomerKeyEnv, "AWS_SSE_CUSTOMER_KEY"))
+	key, err := readCustomerKey(access.KeyVariable(backends.S3))
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"stateaudit/audit"
 	"stateaudit/audit/access"
 	"stateaudit/backends"
-	"stateaudit/backends/tfstate"
 )
 
 var public = check("bucket-public", audit.Critical, "Anyone can read or write a state bucket", func(r review) result {
@@ -135,7 +134,7 @@ func (r review) reachOf(grants []access.Grant) reach {
 		if on != 0 {
 			all.states++
 		}
-		if on&backends.Reads != 0 && r.holdsSecret(state) {
+		if on&backends.Reads != 0 && len(state.Secrets)+len(state.History.Secrets) > 0 {
 			all.secrets++
 		}
 	}
@@ -212,10 +211,4 @@ var switches = []string{"BlockPublicAcls", "IgnorePublicAcls", "BlockPublicPolic
 func (r review) blockCommand() string {
 	configuration := "--public-access-block-configuration=" + strings.Join(switches, "=true,") + "=true"
 	return r.command([]string{"put-public-access-block", configuration}, "--public-access-prevention")
-}
-
-func (r review) holdsSecret(state *audit.State) bool {
-	private := func(secret tfstate.Secret) bool { return !r.pass.Mask.Public(secret.Digest) }
-	return slices.ContainsFunc(state.Secrets, private) ||
-		slices.ContainsFunc(state.History.Secrets, func(past *audit.PastSecret) bool { return private(past.Secret) })
 }

@@ -74,7 +74,7 @@ func (s *survey) differs(match *cloud.Match, h *cloud.Hold, d cloud.Difference) 
 		}
 		p.severity, p.element = audit.Low, ""
 	}
-	s.addPart(h, d.Path, d.State, d.Live, p)
+	s.addPart(match, h, d.Path, d.State, d.Live, p)
 }
 
 // ordered sorts all the lists in a value, which a cloud gives in any order.
@@ -116,7 +116,7 @@ func (s *survey) lostPart(match *cloud.Match, h *cloud.Hold) {
 		p.severity = audit.Low
 		p.text += " (the state's list may only be an old copy; --code would tell)"
 	}
-	s.addPart(h, value.Path{value.Attr(cmp.Or(h.Attribute, "id"))}, value.Value{}, value.Value{}, p)
+	s.addPart(match, h, value.Path{value.Attr(cmp.Or(h.Attribute, "id"))}, value.Value{}, value.Value{}, p)
 }
 
 // copied reports whether an inline claim is likely to be only the provider's
@@ -126,15 +126,15 @@ func copied(match *cloud.Match, h *cloud.Hold) bool {
 }
 
 // tracedByIgnoreRule reports whether ignore-drifted sees the cloud's value of an ignored attribute, or will once a run has ended.
-func (s *survey) tracedByIgnoreRule(h *cloud.Hold, attribute string) bool {
-	live, _ := s.match.Live(h.By)
+func (s *survey) tracedByIgnoreRule(match *cloud.Match, h *cloud.Hold, attribute string) bool {
+	live, _ := match.Live(h.By)
 	return live.Member(attribute) != nil && !h.By.Tainted || s.Cloud.Moving[h.By.State]
 }
 
 // addPart leaves what ignore_changes covers to the rule ignore-drifted, if that can see it.
-func (s *survey) addPart(h *cloud.Hold, path value.Path, was, now value.Value, p part) {
+func (s *survey) addPart(match *cloud.Match, h *cloud.Hold, path value.Path, was, now value.Value, p part) {
 	if p.ignored = s.declaration(h.By).Class(path, was, now) == audit.ClassIgnored; p.ignored {
-		if s.tracedByIgnoreRule(h, path[0].Name) {
+		if s.tracedByIgnoreRule(match, h, path[0].Name) {
 			return
 		}
 		p.severity = audit.Low

@@ -33,8 +33,7 @@ type survey struct {
 	changes []*change
 	ailing  []audit.Finding
 
-	match    *cloud.Match          // the one being surveyed
-	changeOf map[cloud.Ref]*change // in that
+	changeOf map[cloud.Ref]*change // in the match being surveyed
 	tally    tally
 }
 
@@ -49,19 +48,18 @@ var surveyed = &audit.Analysis[*survey]{Run: func(p *audit.Pass) *survey {
 		}
 	}
 	for _, match := range p.Cloud.Matches {
-		s.match, s.changeOf = match, map[cloud.Ref]*change{}
+		s.changeOf = map[cloud.Ref]*change{}
 		var lost []*loss
 		for r := range match.Resources() {
-			lost = append(lost, s.findLoss(match, r)...)
+			if l := s.findLoss(match, r); l != nil {
+				lost = append(lost, l)
+			}
 			behind := s.findChanges(match, r)
 			s.tally.add(r, outcome(match, r, behind))
 		}
 		s.groupLosses(lost)
 		s.findStrays(match)
 	}
-	slices.SortFunc(s.Views.SetAside, func(a, b audit.SetAside) int {
-		return slices.Compare([]string{a.Type, a.Account, a.Region, a.ID, a.Reason}, []string{b.Type, b.Account, b.Region, b.ID, b.Reason})
-	})
 	s.cover()
 	return s
 }}

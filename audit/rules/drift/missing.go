@@ -28,13 +28,14 @@ type loss struct {
 }
 
 // findLoss gives a loss if all of a resource's objects are gone. One that has lost only some has changed.
-func (s *survey) findLoss(match *cloud.Match, r *cloud.Managed) []*loss {
-	remains := slices.ContainsFunc(r.Holds, func(h *cloud.Hold) bool { return h.Role != cloud.Inline && !h.Gone() })
+func (s *survey) findLoss(match *cloud.Match, r *cloud.Managed) *loss {
 	if r.Deposed != "" {
 		return nil
 	}
-	if at := slices.IndexFunc(r.Holds, func(h *cloud.Hold) bool { return h.Role != cloud.Inline }); at >= 0 && !remains {
-		return []*loss{{Hold: r.Holds[at], name: s.brief(match, &cloud.Object{Key: r.Holds[at].Key})}}
+	own := slices.IndexFunc(r.Holds, func(h *cloud.Hold) bool { return h.Role != cloud.Inline })
+	remains := slices.ContainsFunc(r.Holds, func(h *cloud.Hold) bool { return h.Role != cloud.Inline && !h.Gone() })
+	if own >= 0 && !remains {
+		return &loss{Hold: r.Holds[own], name: s.brief(match, &cloud.Object{Key: r.Holds[own].Key})}
 	}
 	for _, h := range r.Holds {
 		if h.Gone() {

@@ -78,7 +78,7 @@ func (s *survey) fallsToParent(one *stray) bool {
 	one.parent = one.match.Holder(one.Parent)
 	for _, list := range one.match.ListedBy(one.Object) {
 		d, path := s.declaration(list.By), value.Path{value.Attr(list.Attribute)}
-		if d.Class(path, value.Value{}, value.Value{}) == audit.ClassIgnored && !one.Element.Empty() && s.tracedByIgnoreRule(list, list.Attribute) {
+		if d.Class(path, value.Value{}, value.Value{}) == audit.ClassIgnored && !one.Element.Empty() && s.tracedByIgnoreRule(one.match, list, list.Attribute) {
 			s.setAside(one.Key, one.Subject(), "under ignore_changes, for which the rule ignore-drifted answers")
 			return true
 		}
@@ -87,7 +87,7 @@ func (s *survey) fallsToParent(one *stray) bool {
 			if one.Exposure != "" {
 				p.severity, p.text = audit.High, p.text+", and "+s.Mask.Text(one.Exposure)
 			}
-			s.addPart(list, path, value.Value{}, value.Value{}, p)
+			s.addPart(one.match, list, path, value.Value{}, value.Value{}, p)
 			return true
 		}
 		set, _ := d.Sets(list.Attribute)

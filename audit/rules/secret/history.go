@@ -120,7 +120,7 @@ func (l *ledger) leftPlain(state *audit.State, plain []*audit.Version) audit.Fin
 		values = map[value.Digest]bool{}
 	)
 	for _, past := range state.History.Secrets {
-		if p := (place{past.Secret, state, past.Versions}); slices.ContainsFunc(p.versions, isPlain) && p.Kind != mask.ShortLived && !l.Mask.Public(p.Digest) {
+		if p := (place{past.Secret, state, past.Versions}); slices.ContainsFunc(p.versions, isPlain) && p.Kind != mask.ShortLived {
 			places, listed, values[p.Digest] = append(places, p), append(listed, l.where(p)+": "+p.Kind), true
 		}
 	}

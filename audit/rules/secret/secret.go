@@ -59,7 +59,6 @@ var secrets = &audit.Analysis[*ledger]{Run: func(p *audit.Pass) *ledger {
 		}
 	}
 	l.findCopies()
-	l.dropPublic()
 	for _, h := range l.holdings {
 		originFirst(h.current)
 		originFirst(h.past)
@@ -73,18 +72,6 @@ func (l *ledger) holding(digest value.Digest) *holding {
 		l.holdings = append(l.holdings, l.byDigest[digest])
 	}
 	return l.byDigest[digest]
-}
-
-// dropPublic forgets the values that are public by design.
-func (l *ledger) dropPublic() {
-	for digest, h := range l.byDigest {
-		if l.Mask.Public(digest) {
-			h.current, h.past = nil, nil
-		}
-	}
-	l.copies = slices.DeleteFunc(l.copies, func(c remoteCopy) bool {
-		return !slices.ContainsFunc(c.secrets, func(s tfstate.Secret) bool { return !l.Mask.Public(s.Digest) })
-	})
 }
 
 // originFirst puts the places in states that copied the value last.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
+	"stateaudit/backends"
 	"stateaudit/backends/cloud"
 	"stateaudit/backends/tfstate"
 	"stateaudit/backends/value"
@@ -94,7 +95,7 @@ func place(r *tfstate.Resource) (at cloud.Place) {
 	if r.Type == "aws_cloudwatch_event_target" { // its arn is that of what it calls
 		parsed = arn.ARN{}
 	}
-	if account := cmp.Or(parsed.AccountID, r.Attributes.Get("owner_id").Str()); len(account) == 12 && strings.Trim(account, "0123456789") == "" {
+	if account := cmp.Or(parsed.AccountID, r.Attributes.Get("owner_id").Str()); backends.IsAWSAccount(account) {
 		at.Account = account
 	}
 	if region := cmp.Or(parsed.Region, r.Attributes.Get("region").Str()); regionName.MatchString(region) {
